@@ -1,0 +1,1 @@
+//! The rule for Kubernetes' own kinds.

@@ -1,0 +1,1 @@
+//! The rule for kinds that no other rule matches.

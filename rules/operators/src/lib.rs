@@ -1,0 +1,1 @@
+//! The rule for the kinds of well-known operators.
