@@ -1,0 +1,98 @@
+# Generated from src/operators by: KUBEHALE_BLESS=1 cargo test -p kubehale-rule-operators
+name: operators
+version: 0.1.0
+reads: [status.conditions]
+lookups:
+  - {group: "", kind: Pod, reads: [status.containerStatuses.name, status.containerStatuses.state, status.initContainerStatuses.name, status.initContainerStatuses.state]}
+match:
+  - {group: "*.crossplane.io", kind: "*"}
+  - {group: "*.crossplane.io", kind: ClusterProviderConfig}
+  - {group: "*.crossplane.io", kind: ProviderConfig}
+  - {group: "*.crossplane.io", kind: ProviderConfigUsage}
+  - {group: "*.crossplane.io", kind: StoreConfig}
+  - {group: "*.upbound.io", kind: "*"}
+  - {group: "*.upbound.io", kind: ClusterProviderConfig}
+  - {group: "*.upbound.io", kind: ProviderConfig}
+  - {group: "*.upbound.io", kind: ProviderConfigUsage}
+  - {group: "*.upbound.io", kind: StoreConfig}
+  - {group: acme.cert-manager.io, kind: Challenge, reads: [status.reason, status.state]}
+  - {group: acme.cert-manager.io, kind: Order, reads: [status.reason, status.state]}
+  - {group: apiextensions.crossplane.io, kind: ClusterUsage}
+  - {group: apiextensions.crossplane.io, kind: CompositeResourceDefinition}
+  - {group: apiextensions.crossplane.io, kind: Composition}
+  - {group: apiextensions.crossplane.io, kind: CompositionRevision}
+  - {group: apiextensions.crossplane.io, kind: EnvironmentConfig}
+  - {group: apiextensions.crossplane.io, kind: ManagedResourceActivationPolicy}
+  - {group: apiextensions.crossplane.io, kind: ManagedResourceDefinition}
+  - {group: apiextensions.crossplane.io, kind: Usage}
+  - {group: argoproj.io, kind: AnalysisRun, reads: [status.message, status.phase]}
+  - {group: argoproj.io, kind: AnalysisTemplate}
+  - {group: argoproj.io, kind: ClusterAnalysisTemplate}
+  - {group: argoproj.io, kind: Experiment, reads: [status.message, status.phase]}
+  - {group: argoproj.io, kind: Rollout, reads: [spec.replicas, spec.restartAt, spec.strategy, status]}
+  - {group: cert-manager.io, kind: Certificate, reads: [status]}
+  - {group: cert-manager.io, kind: CertificateRequest}
+  - {group: cert-manager.io, kind: ClusterIssuer}
+  - {group: cert-manager.io, kind: Issuer}
+  - {group: certmanager.k8s.io, kind: Certificate, reads: [status]}
+  - {group: certmanager.k8s.io, kind: CertificateRequest}
+  - {group: certmanager.k8s.io, kind: Challenge, reads: [status.reason, status.state]}
+  - {group: certmanager.k8s.io, kind: ClusterIssuer}
+  - {group: certmanager.k8s.io, kind: Issuer}
+  - {group: certmanager.k8s.io, kind: Order, reads: [status.reason, status.state]}
+  - {group: cluster.x-k8s.io, kind: Cluster, reads: [status]}
+  - {group: cluster.x-k8s.io, kind: Machine, reads: [status]}
+  - {group: config.openshift.io, kind: ClusterOperator, reads: [status]}
+  - {group: fluxcd.controlplane.io, kind: FluxInstance}
+  - {group: fluxcd.controlplane.io, kind: FluxReport}
+  - {group: fluxcd.controlplane.io, kind: ResourceSet}
+  - {group: fluxcd.controlplane.io, kind: ResourceSetInputProvider}
+  - {group: gateway.networking.k8s.io, kind: BackendLBPolicy, reads: [status.ancestors]}
+  - {group: gateway.networking.k8s.io, kind: BackendTLSPolicy, reads: [status.ancestors]}
+  - {group: gateway.networking.k8s.io, kind: GRPCRoute, reads: [spec.parentRefs, status.parents]}
+  - {group: gateway.networking.k8s.io, kind: Gateway, reads: [status.listeners]}
+  - {group: gateway.networking.k8s.io, kind: GatewayClass}
+  - {group: gateway.networking.k8s.io, kind: HTTPRoute, reads: [spec.parentRefs, status.parents]}
+  - {group: gateway.networking.k8s.io, kind: ListenerSet, reads: [status.listeners]}
+  - {group: gateway.networking.k8s.io, kind: ReferenceGrant}
+  - {group: gateway.networking.k8s.io, kind: TCPRoute, reads: [spec.parentRefs, status.parents]}
+  - {group: gateway.networking.k8s.io, kind: TLSRoute, reads: [spec.parentRefs, status.parents]}
+  - {group: gateway.networking.k8s.io, kind: UDPRoute, reads: [spec.parentRefs, status.parents]}
+  - {group: gateway.networking.x-k8s.io, kind: XBackendTrafficPolicy, reads: [status.ancestors]}
+  - {group: gateway.networking.x-k8s.io, kind: XListenerSet, reads: [status.listeners]}
+  - {group: helm.toolkit.fluxcd.io, kind: HelmRelease}
+  - {group: image.toolkit.fluxcd.io, kind: ImagePolicy}
+  - {group: image.toolkit.fluxcd.io, kind: ImageRepository}
+  - {group: image.toolkit.fluxcd.io, kind: ImageUpdateAutomation}
+  - {group: kustomize.toolkit.fluxcd.io, kind: Kustomization}
+  - {group: notification.toolkit.fluxcd.io, kind: Alert, reads: [status]}
+  - {group: notification.toolkit.fluxcd.io, kind: Provider, reads: [status]}
+  - {group: notification.toolkit.fluxcd.io, kind: Receiver}
+  - {group: ops.crossplane.io, kind: CronOperation}
+  - {group: ops.crossplane.io, kind: Operation}
+  - {group: ops.crossplane.io, kind: WatchOperation}
+  - {group: pkg.crossplane.io, kind: Configuration}
+  - {group: pkg.crossplane.io, kind: ConfigurationRevision, reads: [status]}
+  - {group: pkg.crossplane.io, kind: ControllerConfig}
+  - {group: pkg.crossplane.io, kind: DeploymentRuntimeConfig}
+  - {group: pkg.crossplane.io, kind: Function}
+  - {group: pkg.crossplane.io, kind: FunctionRevision, reads: [status]}
+  - {group: pkg.crossplane.io, kind: ImageConfig}
+  - {group: pkg.crossplane.io, kind: Lock}
+  - {group: pkg.crossplane.io, kind: Provider}
+  - {group: pkg.crossplane.io, kind: ProviderRevision, reads: [status]}
+  - {group: protection.crossplane.io, kind: ClusterUsage}
+  - {group: protection.crossplane.io, kind: Usage}
+  - {group: serving.knative.dev, kind: Configuration}
+  - {group: serving.knative.dev, kind: DomainMapping}
+  - {group: serving.knative.dev, kind: Revision}
+  - {group: serving.knative.dev, kind: Route}
+  - {group: serving.knative.dev, kind: Service}
+  - {group: source.extensions.fluxcd.io, kind: ArtifactGenerator}
+  - {group: source.toolkit.fluxcd.io, kind: Bucket}
+  - {group: source.toolkit.fluxcd.io, kind: ExternalArtifact}
+  - {group: source.toolkit.fluxcd.io, kind: GitRepository}
+  - {group: source.toolkit.fluxcd.io, kind: HelmChart}
+  - {group: source.toolkit.fluxcd.io, kind: HelmRepository, reads: [spec.type, status]}
+  - {group: source.toolkit.fluxcd.io, kind: OCIRepository}
+  - {group: trust.cert-manager.io, kind: Bundle}
