@@ -1,0 +1,170 @@
+use kubehale_rule_generic::RULE;
+use kubehale_sdk::Status::{self, *};
+use kubehale_sdk::{Verdict, testing::Case};
+use serde_json::{Value, json};
+
+fn widget(status: Value) -> Case {
+    Case::new(
+        json!({"apiVersion": "acme.example/v1", "kind": "Widget", "metadata": {"generation": 2}, "status": status}),
+    )
+}
+
+fn judge(status: Value) -> Verdict {
+    widget(status).judge(RULE)
+}
+
+/// Conditions from `Type=Status` or `Type=Status:Reason`, separated by spaces.
+fn conditions(text: &str) -> Vec<Value> {
+    let condition = |entry: &str| {
+        let (kind, rest) = entry.split_once('=').unwrap();
+        let (status, reason) = rest.split_once(':').unwrap_or((rest, ""));
+        json!({"type": kind, "status": status, "reason": reason})
+    };
+    text.split(' ').map(condition).collect()
+}
+
+#[track_caller]
+fn assert_says(status: Value, expected: Status, message: &str) {
+    let verdict = judge(status);
+    assert_eq!((verdict.status, verdict.message.as_str()), (expected, message));
+    assert!(!verdict.tolerable && !verdict.finished && !verdict.serving);
+}
+
+#[test]
+fn conditions_give_one_verdict_in_any_order() {
+    for (text, expected) in [
+        ("Ready=True", Healthy),
+        ("Available=True Degraded=False Progressing=False", Healthy),
+        ("Available=True Progressing=True:NewReplicaSetAvailable", Healthy),
+        ("Synced=True", Healthy),
+        ("Synced=True:ReconcileSuccess Ready=True", Healthy),
+        ("Ready=True:NoErrors NoErrors=True UpdateAvailable=False OnFailureHooksRun=True", Healthy),
+        ("Ready=True CacheReady=Unknown", Healthy),
+        ("Synced=True:ReconcileSuccess", Progressing),
+        ("Ready=True Reconciling=True", Progressing),
+        ("Ready=False:Broken Reconciling=True", Progressing),
+        ("Ready=True Progressing=True:RollingOut", Progressing),
+        ("Ready=True ControlPlaneUpdating=True", Progressing),
+        ("Ready=True Pending=True", Progressing),
+        ("Ready=True Ready=False", Progressing),
+        ("Ready=True DatabaseReady=False", Progressing),
+        ("Ready=True DatabaseNotReady=True", Progressing),
+        ("Ready=False:Creating", Progressing),
+        ("Ready=Unknown:Whatever", Progressing),
+        ("CacheReady=Unknown", Progressing),
+        ("Ready=False:SecretMissing", Degraded),
+        ("Ready=False:InstallFailed Reconciling=True:ProgressingWithRetry", Degraded),
+        ("Ready=True:SyncFailed", Degraded),
+        ("Ready=True Synced=False:ReconcileError", Degraded),
+        ("Ready=True Degraded=True", Degraded),
+        ("Ready=True ACK.Terminal=True", Degraded),
+        ("Ready=True Backup=False:UploadFailed", Degraded),
+        ("Available=True Progressing=False:ProgressDeadlineExceeded", Degraded),
+        ("NotReady=True:InvalidResource", Degraded),
+        ("Ready=True Stalled=True Reconciling=True", Failed),
+        ("Stalled=True Stalled=False", Failed),
+        ("Ready=False:Down Paused=True", Suspended),
+        ("Ready=True Synced=False:ReconcilePaused", Suspended),
+        ("Ready=True Terminating=True", Terminating),
+        ("Accepted=True", Unknown),
+        ("Degraded=False", Unknown),
+    ] {
+        let mut list = conditions(text);
+        let verdict = judge(json!({"conditions": list}));
+        assert_eq!(verdict.status, expected, "{text}");
+        list.reverse();
+        assert_eq!(judge(json!({"conditions": list})), verdict, "{text}, reversed");
+    }
+}
+
+#[test]
+fn severity_and_age_of_a_condition_count() {
+    let ready = |severity| json!({"type": "Ready", "status": "False", "reason": "Odd", "severity": severity});
+    assert_says(json!({"conditions": [ready("Info")]}), Progressing, "Ready is False");
+    assert_says(json!({"conditions": [ready("Error")]}), Degraded, "Ready is False");
+
+    let aside = json!({"type": "ScaleReady", "status": "False", "severity": "Info"});
+    assert_says(json!({"conditions": [aside, {"type": "Ready", "status": true, "message": "up"}]}), Healthy, "up");
+
+    let at = |status, time| json!({"type": "Ready", "status": status, "lastTransitionTime": time});
+    let log = [at("True", "2025-01-02T00:00:00Z"), at("False", "2025-01-01T00:00:00Z")];
+    assert_says(json!({"conditions": log}), Healthy, "");
+}
+
+#[test]
+fn an_older_generation_is_no_evidence() {
+    let waiting = "waiting for the controller to see generation 2; the status is for 1";
+    assert_says(json!({"observedGeneration": 1, "phase": "Ready"}), Progressing, waiting);
+    for kind in ["Ready", "Stalled", "Degraded"] {
+        let stale = json!({"type": kind, "status": "True", "observedGeneration": 1});
+        assert_says(json!({"phase": "Ready", "conditions": [stale]}), Progressing, waiting);
+    }
+}
+
+#[test]
+fn phases_are_read_in_any_spelling() {
+    for (phase, expected) in [
+        ("READY", Healthy),
+        ("Succeeded", Healthy),
+        ("NotReady", Progressing),
+        ("IN_PROGRESS", Progressing),
+        ("UpdateFailed", Degraded),
+        ("TLSError", Degraded),
+        ("paused", Suspended),
+        ("Deleting", Terminating),
+        ("Running", Unknown),
+        ("PartiallyReady", Unknown),
+        ("Bereit ✓ Ü", Unknown),
+    ] {
+        assert_eq!(judge(json!({"phase": phase})).status, expected, "{phase}");
+        assert_eq!(judge(json!({"state": phase})).status, expected, "{phase}");
+    }
+    assert_eq!(judge(json!({"phase": "in error"})).reason, "Degraded");
+}
+
+#[test]
+fn any_field_can_deny_health() {
+    let ready = conditions("Ready=True");
+    assert_says(json!({"conditions": ready, "phase": "Whistling"}), Healthy, "");
+    assert_says(
+        json!({"conditions": ready, "phase": "Failed", "message": "disk full"}),
+        Degraded,
+        "status.phase is \"Failed\": disk full",
+    );
+    assert_eq!(judge(json!({"conditions": ready, "phase": "Unknown"})).status, Unknown);
+    assert_says(json!({"phase": "Ready", "health": "red"}), Degraded, "status.health is \"red\"");
+    assert_says(json!({"readyToUse": true, "error": {"message": "no space"}}), Degraded, "no space");
+    assert_says(json!({"ready": true}), Healthy, "status.ready is true");
+    assert_says(json!({"phase": "Active", "ready": false}), Progressing, "status.ready is false");
+    assert_says(json!({"conditions": ready, "replicas": 3, "readyReplicas": 2}), Progressing, "2 of 3 replicas ready");
+    assert_says(json!({"phase": "Running", "replicas": 3, "readyReplicas": 3}), Healthy, "status.phase is \"Running\"");
+}
+
+#[test]
+fn no_status_depends_on_whether_the_kind_reports_one() {
+    for status in [json!(null), json!({}), json!({"conditions": [], "phase": ""})] {
+        assert_eq!(widget(status.clone()).reports_status(false).judge(RULE).status, Healthy);
+        let waiting = widget(status.clone()).reports_status(true).judge(RULE);
+        assert_eq!(waiting.status, Progressing);
+        assert!(waiting.message.contains("builtin:always-healthy"));
+        let unknown = judge(status);
+        assert_eq!(unknown.status, Unknown);
+        assert!(unknown.message.contains("include the CRD in the input"));
+    }
+}
+
+#[test]
+fn an_unreadable_status_is_unknown_and_says_the_way_out() {
+    for status in [json!("fine"), json!([1]), json!({"observedGeneration": 2}), json!({"phase": "é".repeat(9000)})] {
+        let verdict = widget(status).reports_status(false).judge(RULE);
+        assert_eq!(verdict.status, Unknown);
+        assert!(verdict.message.ends_with("in kubehale.yaml, or pass --ignore"), "{}", verdict.message);
+    }
+}
+
+#[test]
+fn long_text_is_clipped() {
+    let long = "€".repeat(9000);
+    let verdict = judge(json!({"conditions": [{"type": "Ready", "status": "False", "reason": long, "message": long}]}));
+    assert!(verdict.reason.len() + verdict.message.len() < 4096);
+}
