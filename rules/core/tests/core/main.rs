@@ -1,0 +1,9 @@
+//! The core rule's verdicts, one module for each family of kinds.
+
+mod batch;
+mod cluster;
+mod deployment;
+mod pod;
+mod storage;
+mod support;
+mod workloads;
