@@ -4,6 +4,9 @@ version: 0.1.0
 reads: [status.conditions]
 lookups:
   - {group: "", kind: Pod, reads: [status.containerStatuses.name, status.containerStatuses.state, status.initContainerStatuses.name, status.initContainerStatuses.state]}
+  - {group: apps, kind: DaemonSet, reads: [spec.selector, status.currentNumberScheduled, status.desiredNumberScheduled, status.numberAvailable, status.updatedNumberScheduled]}
+  - {group: apps, kind: Deployment, reads: [spec.replicas, spec.selector, status.readyReplicas, status.replicas, status.updatedReplicas]}
+  - {group: apps, kind: StatefulSet, reads: [spec.replicas, spec.selector, status.readyReplicas, status.replicas, status.updatedReplicas]}
 match:
   - {group: "*.crossplane.io", kind: "*"}
   - {group: "*.crossplane.io", kind: ClusterProviderConfig}
@@ -65,6 +68,16 @@ match:
   - {group: image.toolkit.fluxcd.io, kind: ImageRepository}
   - {group: image.toolkit.fluxcd.io, kind: ImageUpdateAutomation}
   - {group: kustomize.toolkit.fluxcd.io, kind: Kustomization}
+  - {group: monitoring.coreos.com, kind: Alertmanager, reads: [spec.mode, spec.replicas, spec.shards, status]}
+  - {group: monitoring.coreos.com, kind: AlertmanagerConfig, reads: [status]}
+  - {group: monitoring.coreos.com, kind: PodMonitor, reads: [status]}
+  - {group: monitoring.coreos.com, kind: Probe, reads: [status]}
+  - {group: monitoring.coreos.com, kind: Prometheus, reads: [spec.mode, spec.replicas, spec.shards, status]}
+  - {group: monitoring.coreos.com, kind: PrometheusAgent, reads: [spec.mode, spec.replicas, spec.shards, status]}
+  - {group: monitoring.coreos.com, kind: PrometheusRule, reads: [status]}
+  - {group: monitoring.coreos.com, kind: ScrapeConfig, reads: [status]}
+  - {group: monitoring.coreos.com, kind: ServiceMonitor, reads: [status]}
+  - {group: monitoring.coreos.com, kind: ThanosRuler, reads: [spec.mode, spec.replicas, spec.shards, status]}
   - {group: notification.toolkit.fluxcd.io, kind: Alert, reads: [status]}
   - {group: notification.toolkit.fluxcd.io, kind: Provider, reads: [status]}
   - {group: notification.toolkit.fluxcd.io, kind: Receiver}

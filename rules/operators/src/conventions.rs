@@ -7,6 +7,8 @@ mod condition;
 mod families;
 mod field;
 mod gateway;
+mod lag;
+mod owned;
 mod replicas;
 mod words;
 
@@ -14,7 +16,9 @@ pub use condition::{Conditions, alarm, ready};
 pub use families::{CLUSTER_API, CROSSPLANE, KNATIVE, KNATIVE_RUN, KSTATUS, OPENSHIFT, kstatus};
 pub use field::{Annotated, Phase, Present, annotated, phase, present};
 pub use gateway::{ATTACHED, Each, Parents, each};
-pub use replicas::{Replicas, replicas};
+pub use lag::{Agrees, Current, agrees};
+pub use owned::{Owns, WORKLOADS, owns};
+pub use replicas::{Replicas, replicas, tally};
 
 use kubehale_sdk::{Object, Status, Verdict};
 

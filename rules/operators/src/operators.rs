@@ -10,3 +10,4 @@ mod flux;
 mod gateway_api;
 mod knative;
 mod openshift;
+mod prometheus;

@@ -124,3 +124,25 @@ impl Judged {
         self.expect(|verdict| verdict.finished == finished)
     }
 }
+
+/// A workload of this `apps/v1` kind that the object under test owns: it wants 2 pods, labelled `app=web`.
+pub fn workload(kind: &str, ready: i64, updated: i64) -> Sample {
+    let status = match kind {
+        "DaemonSet" => {
+            json!({"desiredNumberScheduled": 2, "numberAvailable": ready, "updatedNumberScheduled": updated})
+        }
+        _ => json!({"replicas": 2, "readyReplicas": ready, "updatedReplicas": updated}),
+    };
+    object(&format!("apps/v1 {kind}"))
+        .set("metadata.uid", "workload-uid")
+        .set("metadata.ownerReferences", json!([{"uid": "web-uid"}]))
+        .set("spec", json!({"replicas": 2, "selector": {"matchLabels": {"app": "web"}}}))
+        .set("status", status)
+        .set("status.observedGeneration", GENERATION)
+}
+
+/// A pod of a [`workload`], in a crash loop.
+pub fn crashing_pod() -> Sample {
+    let container = json!({"name": "main", "state": {"waiting": {"reason": "CrashLoopBackOff"}}});
+    object("v1 Pod").set("metadata.labels.app", "web").set("status.containerStatuses", json!([container]))
+}

@@ -43,23 +43,28 @@ impl Convention for Replicas {
     fn check(&self, object: &Object) -> Option<Verdict> {
         let wanted = object.at(self.wanted).as_i64().unwrap_or(self.default);
         let count = |path: Option<&str>| path.map_or(wanted, |path| object.at(path).count());
-        let (ready, updated, total) = (count(Some(self.ready)), count(self.updated), count(self.total));
-        let verdict = if updated < wanted {
-            Verdict::progressing().reason("Updating").message(format!("{updated} of {wanted} replicas updated"))
-        } else if ready >= wanted && total > wanted {
-            Verdict::progressing().reason("ScalingDown").message(format!("{total} replicas exist, {wanted} wanted"))
-        } else {
-            let verdict = match ready < wanted {
-                true => Verdict::progressing().reason("ReplicasNotReady"),
-                false => Verdict::healthy().reason("ReplicasReady"),
-            };
-            verdict.message(format!("{ready} of {wanted} replicas ready"))
-        };
-        Some(verdict.serving(ready >= wanted.max(1)))
+        Some(tally(wanted, count(Some(self.ready)), count(self.updated), count(self.total)))
     }
 
     #[cfg(test)]
     fn reads(&self) -> Vec<&'static str> {
         [self.wanted, self.ready].into_iter().chain(self.updated).chain(self.total).collect()
     }
+}
+
+/// What [`replicas`] says of these counts, for a function that finds them itself.
+#[inline(never)]
+pub fn tally(wanted: i64, ready: i64, updated: i64, total: i64) -> Verdict {
+    let verdict = if updated < wanted {
+        Verdict::progressing().reason("Updating").message(format!("{updated} of {wanted} replicas updated"))
+    } else if ready >= wanted && total > wanted {
+        Verdict::progressing().reason("ScalingDown").message(format!("{total} replicas exist, {wanted} wanted"))
+    } else {
+        let verdict = match ready < wanted {
+            true => Verdict::progressing().reason("ReplicasNotReady"),
+            false => Verdict::healthy().reason("ReplicasReady"),
+        };
+        verdict.message(format!("{ready} of {wanted} replicas ready"))
+    };
+    verdict.serving(ready >= wanted.max(1))
 }
