@@ -1,1 +1,51 @@
-fn main(){}
+//! `cargo xtask`: the project's tasks that cargo alone cannot do.
+
+mod e2e;
+mod rules;
+mod shell;
+mod tools;
+
+use anyhow::{Result, bail};
+use shell::{Run, cargo};
+use std::process::{Command, ExitCode};
+
+const USAGE: &str = "usage: cargo xtask TASK
+
+  rules [NAME…]          rebuild the committed components from their source
+  rules --check          fail if a committed component differs from its source
+  e2e [SUITE [FILTER]]   run the end-to-end tests of tests/e2e on real servers
+  bench [NAME…]          measure speed and memory
+  with COMMAND…          run a command with the pinned tools on PATH";
+
+fn main() -> ExitCode {
+    run().map_or_else(
+        |error| {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn run() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    match arguments[..] {
+        ["rules", "--check"] => rules::check(),
+        ["rules", ref names @ ..] => rules::rebuild(names),
+        ["e2e", ref selection @ ..] => e2e::run(selection),
+        ["bench", ref names @ ..] => bench(names),
+        ["with", program, ref rest @ ..] => {
+            Command::new(program).args(rest).env("PATH", tools::path_with(tools::ALL)?).run()
+        }
+        _ => bail!(USAGE),
+    }
+}
+
+fn bench(names: &[&str]) -> Result<()> {
+    cargo(&["build", "--release", "--package", "kubehale", "--package", "kubehale-bench"]).run()?;
+    Command::new(shell::target_dir().join("release/kubehale-bench"))
+        .args(names)
+        .env("PATH", tools::path_with(tools::ALL)?)
+        .run()
+}

@@ -46,10 +46,11 @@ pub fn evaluate<Spec: Part, Status: Part, A: Answer>(
 ) -> Result<Verdict, String> {
     let object = Object::new(text);
     // Before decoding: a status of an older generation need not fit today's types.
-    match checks.apply(&object) {
-        Some(settled) => Ok(settled),
-        None => judge(&object.typed()?).into_result(),
-    }
+    let verdict = match checks.apply(&object) {
+        Some(settled) => settled,
+        None => judge(&object.typed()?).into_result()?,
+    };
+    Ok(verdict.clipped())
 }
 
 /// Makes the crate's `RULE` the component's exports.

@@ -47,12 +47,21 @@ impl Cause {
     }
 }
 
+fn clip(text: &mut String, bytes: usize) {
+    if text.len() > bytes {
+        text.truncate(text.floor_char_boundary(bytes - '…'.len_utf8()));
+        text.push('…');
+    }
+}
+
 /// A status with its explanation. Start from a status, and add to it:
 ///
 /// ```
 /// # use kubehale_sdk::Verdict;
 /// Verdict::progressing().reason("RollingOut").message("2 of 3 pods updated").serving(true);
 /// ```
+///
+/// A message of more than 4 KiB is cut short on its way to the host, as are causes past the 32nd.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[must_use]
 pub struct Verdict {
@@ -196,6 +205,18 @@ impl Verdict {
     /// Adds another object that explains the verdict.
     pub fn cause(mut self, cause: Cause) -> Self {
         self.causes.push(cause);
+        self
+    }
+
+    /// Objects hold text of any length, and the host refuses more than 32 causes or 64 KiB.
+    pub(crate) fn clipped(mut self) -> Self {
+        clip(&mut self.reason, 256);
+        clip(&mut self.message, 4096);
+        self.causes.truncate(32);
+        for Cause { api_version, kind, name, message } in &mut self.causes {
+            [api_version, kind, name].into_iter().for_each(|text| clip(text, 256));
+            clip(message, 1024);
+        }
         self
     }
 }

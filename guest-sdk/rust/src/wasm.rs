@@ -1,5 +1,7 @@
 //! The component's side of `wit/rule.wit`.
 
+#![allow(missing_docs)]
+
 use crate::{Rule, Select, Status, Verdict};
 use bindings::kubehale::rule::{host, types};
 use std::marker::PhantomData;

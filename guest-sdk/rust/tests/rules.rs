@@ -131,3 +131,10 @@ fn lookups_follow_label_selectors() {
         assert_eq!(case.judge(finder::RULE).message, names, "{selector}");
     }
 }
+
+#[test]
+fn an_objects_long_text_is_cut_to_what_the_host_accepts() {
+    let verdict =
+        with_conditions(json!([{"type": "Ready", "status": "True", "message": "é".repeat(50_000)}])).judge(ready::RULE);
+    assert_eq!(verdict.message, "é".repeat(2046) + "…");
+}

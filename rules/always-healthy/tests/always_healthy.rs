@@ -15,5 +15,5 @@ fn deletion_does() {
     let verdict = Case::new(json!({"metadata": metadata})).judge(RULE);
     assert_eq!(verdict.status, Status::Terminating);
     assert!(verdict.message.starts_with("being deleted; waiting for finalizers: acme.example/keep"));
-    assert!(verdict.message.len() <= 1024);
+    assert_eq!(verdict.message.len(), 4096);
 }

@@ -23,10 +23,6 @@ mod workload;
 use kubehale_sdk::{Checks, Object, Verdict};
 
 #[kubehale_sdk::rule(skip(deletion, paused, generation))]
-fn core(object: &Object) -> Verdict {
-    text::clipped(judge(object))
-}
-
 fn judge(object: &Object) -> Verdict {
     let checked = |judge: fn(&Object) -> Verdict| Checks::ALL.apply(object).unwrap_or_else(|| judge(object));
     match object.kind() {

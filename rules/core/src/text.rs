@@ -1,28 +1,4 @@
-//! Wording, and keeping it within the host's limit on a verdict's size.
-
-use kubehale_sdk::Verdict;
-
-const MAX_MESSAGE_BYTES: usize = 1024;
-/// Room for the longest name that Kubernetes allows.
-const MAX_NAME_BYTES: usize = 256;
-
-/// Objects can hold text of any length, and an oversized verdict is an error.
-pub fn clipped(mut verdict: Verdict) -> Verdict {
-    clip(&mut verdict.reason, MAX_NAME_BYTES);
-    clip(&mut verdict.message, MAX_MESSAGE_BYTES);
-    for cause in &mut verdict.causes {
-        clip(&mut cause.name, MAX_NAME_BYTES);
-        clip(&mut cause.message, MAX_MESSAGE_BYTES);
-    }
-    verdict
-}
-
-fn clip(text: &mut String, limit: usize) {
-    if text.len() > limit {
-        text.truncate(text.floor_char_boundary(limit));
-        text.push('…');
-    }
-}
+//! Wording.
 
 /// `summary: detail`, or whichever of the two is not empty.
 pub fn detailed(summary: &str, detail: &str) -> String {

@@ -6,22 +6,11 @@ mod conditions;
 mod fields;
 mod words;
 
-use kubehale_sdk::{Checks, Json, Object, Status, Verdict, reports_status};
-
-/// An oversized verdict is an error, and objects can hold text of any length.
-const MAX_REASON_BYTES: usize = 256;
-const MAX_MESSAGE_BYTES: usize = 2048;
+use kubehale_sdk::{Json, Object, Status, Verdict, reports_status};
 
 const WAYS_OUT: &str = "bind a rule or builtin:always-healthy to the kind in kubehale.yaml, or pass --ignore";
 
-#[kubehale_sdk::rule(skip(deletion, paused, generation))]
-fn generic(object: &Object) -> Verdict {
-    let mut verdict = Checks::ALL.apply(object).unwrap_or_else(|| judge(object));
-    clip(&mut verdict.reason, MAX_REASON_BYTES);
-    clip(&mut verdict.message, MAX_MESSAGE_BYTES);
-    verdict
-}
-
+#[kubehale_sdk::rule]
 fn judge(object: &Object) -> Verdict {
     let status = object.json().get("status");
     if status.is_empty() || is_hollow(status) {
@@ -87,12 +76,5 @@ fn rank(status: Status) -> u8 {
         Status::Suspended => 4,
         Status::Terminating => 5,
         Status::Failed => 6,
-    }
-}
-
-fn clip(text: &mut String, limit: usize) {
-    if text.len() > limit {
-        text.truncate(text.floor_char_boundary(limit));
-        text.push('…');
     }
 }

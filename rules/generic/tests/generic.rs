@@ -166,5 +166,5 @@ fn an_unreadable_status_is_unknown_and_says_the_way_out() {
 fn long_text_is_clipped() {
     let long = "€".repeat(9000);
     let verdict = judge(json!({"conditions": [{"type": "Ready", "status": "False", "reason": long, "message": long}]}));
-    assert!(verdict.reason.len() + verdict.message.len() < 4096);
+    assert_eq!((verdict.reason.len(), verdict.message.len()), (255, 4095));
 }

@@ -1,0 +1,5 @@
+name: acme-widget
+version: 1.0.0
+match:
+  - {group: acme.example, kind: Widget}
+reads: [spec.replicas, status.readyReplicas, status.conditions]

@@ -1,0 +1,67 @@
+//! All that is printed goes through here, so that text from objects and rules stays text.
+
+mod escape;
+mod report;
+mod table;
+
+pub use escape::printable;
+pub use table::Table;
+
+use anstyle::{AnsiColor, Style};
+use anyhow::{Context, Result};
+use kubehale::Report;
+use std::io::{self, BufWriter, Write};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    Table,
+    Json,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum ReportFormat {
+    Table,
+    Json,
+}
+
+/// Writes to standard output, without colour unless that is a terminal. A reader that has gone,
+/// such as `head`, is no error: the exit status still tells the verdict.
+pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    finish(BufWriter::with_capacity(1 << 16, anstream::stdout().lock()), |out| write(out))
+}
+
+fn finish<W: Write>(mut out: W, write: impl FnOnce(&mut W) -> io::Result<()>) -> Result<()> {
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write to standard output"),
+    }
+}
+
+/// Prints one JSON document on one line.
+pub fn json(value: &impl serde::Serialize) -> Result<()> {
+    finish(BufWriter::with_capacity(1 << 16, io::stdout().lock()), |out| {
+        value.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, escape::TerminalSafeJson))?;
+        writeln!(out)
+    })
+}
+
+pub fn report(report: &Report, format: ReportFormat) -> Result<()> {
+    match format {
+        ReportFormat::Table => print(|out| report::write(report, out)),
+        ReportFormat::Json => json(report),
+    }
+}
+
+pub fn error(message: &str) {
+    diagnostic(AnsiColor::Red.on_default().bold(), "error", message);
+}
+
+pub fn warning(message: &str) {
+    diagnostic(AnsiColor::Yellow.on_default().bold(), "warning", message);
+}
+
+/// Further lines are indented, so that quoted text cannot pose as a message of its own.
+fn diagnostic(style: Style, label: &str, message: &str) {
+    let lines: Vec<_> = message.lines().map(printable).collect();
+    _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", lines.join("\n  "));
+}

@@ -1,0 +1,150 @@
+//! A rule together with the kinds that it judges and what it is granted.
+
+mod precedence;
+mod source;
+
+pub(crate) use precedence::{Bindings, Ranked};
+pub use precedence::{Candidate, Level};
+pub(crate) use source::{Loader, Source};
+
+use crate::sandbox::limits::{Limits, MAX_MEMORY_BYTES};
+use crate::sandbox::{Grants, Program};
+use crate::{Error, KindMatch, Manifest, Result, Rule, RuleError};
+use serde::Serialize;
+use std::sync::OnceLock;
+
+/// Says which kinds a rule judges, and with what params and limits: one entry of the config's `rules`.
+///
+/// ```
+/// use kubehale::{Binding, Checker, KindMatch};
+///
+/// let ingress = KindMatch::new("networking.k8s.io", "Ingress");
+/// let checker = Checker::builder().bind(Binding::module("builtin:always-healthy")?.matching(ingress)).build()?;
+/// # Ok::<(), kubehale::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Binding {
+    pub(crate) source: Source,
+    /// Where the user wrote it, for errors and for `which`.
+    pub(crate) origin: Option<String>,
+    /// In place of the manifest's, if there are any.
+    pub(crate) matches: Vec<KindMatch>,
+    pub(crate) params: String,
+    pub(crate) limits: Limits,
+    pub(crate) secrets: bool,
+}
+
+impl Binding {
+    /// Binds a rule to the kinds of its manifest.
+    pub fn new(rule: Rule) -> Self {
+        Self::of(Source::Loaded(rule))
+    }
+
+    /// Binds a rule as the config's `module` names it: a path, or `builtin:NAME`. It is read only
+    /// when it is needed.
+    pub fn module(module: &str) -> Result<Self> {
+        Source::parse(module, None, std::path::Path::new("")).map(Self::of)
+    }
+
+    pub(crate) fn of(source: Source) -> Self {
+        Self {
+            source,
+            origin: None,
+            matches: Vec::new(),
+            params: "{}".into(),
+            limits: Limits::default(),
+            secrets: false,
+        }
+    }
+
+    /// Binds the rule to these kinds, in place of its manifest's. May be repeated.
+    pub fn matching(mut self, kinds: KindMatch) -> Self {
+        self.matches.push(kinds);
+        self
+    }
+
+    /// Sets the rule's params, which must serialize as a JSON object.
+    pub fn params(self, params: &impl Serialize) -> Result<Self> {
+        let params = serde_json::to_string(params).map_err(Error::config)?;
+        match params.starts_with('{') {
+            true => Ok(Self { params, ..self }),
+            false => Err(Error::config("`params` must be a map, such as {minReady: 2}")),
+        }
+    }
+
+    /// Fixes the fuel for one evaluation. By default it grows with the input.
+    pub fn fuel(self, fuel: u64) -> Self {
+        // wasmtime counts in a signed integer.
+        Self { limits: Limits { fuel: Some(fuel.min(i64::MAX as u64)), ..self.limits }, ..self }
+    }
+
+    /// Sets the memory for one evaluation, up to 4 GiB. The default is 64 MiB.
+    pub fn memory(self, bytes: u64) -> Self {
+        Self { limits: Limits { memory_bytes: bytes.min(MAX_MEMORY_BYTES), ..self.limits }, ..self }
+    }
+
+    /// Lets the rule see the values of Secrets.
+    pub fn secrets(self, may_see: bool) -> Self {
+        Self { secrets: may_see, ..self }
+    }
+}
+
+/// A binding in a checker. Its rule is read, and compiled, when first needed.
+pub(crate) struct Bound {
+    pub(crate) binding: Binding,
+    pub(crate) level: Level,
+    rule: OnceLock<Result<Rule>>,
+    program: OnceLock<Result<Result<Program, RuleError>>>,
+}
+
+impl Bound {
+    pub(crate) fn new(binding: Binding, level: Level) -> Self {
+        Self { binding, level, rule: OnceLock::new(), program: OnceLock::new() }
+    }
+
+    fn placed(&self, error: Error) -> Error {
+        self.binding.origin.iter().fold(error, Error::at)
+    }
+
+    pub(crate) fn rule(&self, loader: &Loader) -> Result<&Rule> {
+        let rule = self.rule.get_or_init(|| self.binding.source.load(loader).map_err(|error| self.placed(error)));
+        rule.as_ref().map_err(Error::clone)
+    }
+
+    /// The kinds that it judges. Reads the rule if the binding itself does not say.
+    pub(crate) fn matches(&self, loader: &Loader) -> Result<Vec<&KindMatch>> {
+        if !self.binding.matches.is_empty() {
+            return Ok(self.binding.matches.iter().collect());
+        }
+        let matches: Vec<&KindMatch> = self.rule(loader)?.manifest().into_iter().flat_map(Manifest::matches).collect();
+        if matches.is_empty() {
+            return Err(self.placed(Error::config(format_args!(
+                "{} has no manifest that says which kinds it judges; give it a `match` in kubehale.yaml",
+                self.binding.source
+            ))));
+        }
+        Ok(matches)
+    }
+
+    /// The compiled rule, once it has accepted its params. The inner error says that it broke
+    /// when it was asked, which is then what each of its objects reports.
+    pub(crate) fn program(&self, loader: &Loader, now: i64) -> Result<&Result<Program, RuleError>> {
+        let rule = self.rule(loader)?;
+        let program = self.program.get_or_init(|| self.start(rule, loader, now).map_err(|error| self.placed(error)));
+        program.as_ref().map_err(Error::clone)
+    }
+
+    fn start(&self, rule: &Rule, loader: &Loader, now: i64) -> Result<Result<Program, RuleError>> {
+        let Binding { source, params, limits, secrets, .. } = &self.binding;
+        let lookups = rule.manifest().map(Manifest::lookup_projections).unwrap_or_default();
+        let grants = Grants { params: params.as_str().into(), limits: *limits, secrets: *secrets, lookups };
+        let sandbox = loader.sandbox()?;
+        let program = sandbox.load(rule, grants, matches!(source, Source::Builtin(_)))?;
+        match sandbox.check_params(&program, now) {
+            Ok(Ok(())) => Ok(Ok(program)),
+            Ok(Err(refusal)) => Err(Error::config(format_args!("{} refuses its params: {refusal}", rule.name()))),
+            Err(broke) => Ok(Err(broke)),
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Where a rule comes from, and what it takes to load one.
+
+use crate::rule::builtin;
+use crate::sandbox::Sandbox;
+use crate::{Digest, Error, Result, Rule};
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+#[derive(Debug, Clone)]
+pub(crate) enum Source {
+    Builtin(String),
+    File { path: PathBuf, digest: Option<Digest> },
+    Loaded(Rule),
+}
+
+impl Source {
+    /// Reads a `module`. A path is relative to `base`.
+    pub(crate) fn parse(module: &str, digest: Option<Digest>, base: &Path) -> Result<Self> {
+        if let Some(name) = module.strip_prefix("builtin:") {
+            builtin::component(name)?;
+            return match digest {
+                None => Ok(Self::Builtin(name.into())),
+                Some(_) => Err(Error::config("a built-in rule changes with kubehale, so it takes no `digest`")),
+            };
+        }
+        if module.contains("://") {
+            return Err(Error::config(format_args!("cannot load {module}; a module is a path or builtin:NAME")));
+        }
+        Ok(Self::File { path: base.join(module), digest })
+    }
+
+    pub(crate) fn load(&self, _loader: &Loader) -> Result<Rule> {
+        match self {
+            Self::Builtin(name) => builtin::load(name),
+            Self::File { path, digest } => Rule::from_file(path, *digest),
+            Self::Loaded(rule) => Ok(rule.clone()),
+        }
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Builtin(name) => write!(f, "builtin:{name}"),
+            Self::File { path, .. } => path.display().fmt(f),
+            Self::Loaded(rule) => f.write_str(rule.source()),
+        }
+    }
+}
+
+/// What all of a checker's rules are loaded with.
+pub(crate) struct Loader {
+    cache_dir: Option<PathBuf>,
+    sandbox: OnceLock<Result<Sandbox>>,
+}
+
+impl Loader {
+    pub(crate) fn new(cache_dir: Option<PathBuf>) -> Self {
+        Self { cache_dir, sandbox: OnceLock::new() }
+    }
+
+    /// Started on first use: explaining a binding runs nothing.
+    pub(crate) fn sandbox(&self) -> Result<&Sandbox> {
+        self.sandbox.get_or_init(|| Sandbox::new(self.cache_dir.as_deref())).as_ref().map_err(Error::clone)
+    }
+}

@@ -1,0 +1,93 @@
+//! Puts a [`Checker`] together.
+
+use crate::binding::{Bindings, Loader};
+use crate::checker::Settings;
+use crate::config::Config;
+use crate::{Binding, Checker, Error, Ignore, Level, Result, Status};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+/// Settings for a [`Checker`]. It reads no file and no environment variable unless asked to.
+#[derive(Debug, Clone, Default)]
+#[must_use]
+pub struct CheckerBuilder {
+    bindings: Vec<(Binding, Level)>,
+    cache_dir: Option<PathBuf>,
+    settings: Settings,
+}
+
+impl CheckerBuilder {
+    /// Adds the rules of a `kubehale.yaml`.
+    ///
+    /// # Errors
+    /// If the file cannot be read or holds a mistake; the error names the line.
+    pub fn config_file(mut self, path: impl AsRef<Path>) -> Result<Self> {
+        let config = Config::read(path.as_ref())?;
+        self.bindings.extend(config.rules.into_iter().map(|binding| (binding, Level::Config)));
+        Ok(self)
+    }
+
+    /// Adds a rule that wins over the config's and the built-in ones.
+    pub fn bind(mut self, binding: Binding) -> Self {
+        self.bindings.push((binding, Level::Flag));
+        self
+    }
+
+    /// Keeps compiled rules in this directory, so that the next process need not compile them.
+    /// A directory that cannot be written, or that others can write, is not used.
+    pub fn cache_dir(self, dir: impl Into<PathBuf>) -> Self {
+        Self { cache_dir: Some(dir.into()), ..self }
+    }
+
+    /// Shares the command line's cache: `$KUBEHALE_CACHE`, else `kubehale` in the user's cache
+    /// directory, else none.
+    pub fn user_cache(self) -> Self {
+        let variable = |name: &str| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let of_user = || {
+            variable("XDG_CACHE_HOME").or(variable("LOCALAPPDATA")).or(variable("HOME").map(|home| home.join(".cache")))
+        };
+        Self { cache_dir: variable("KUBEHALE_CACHE").or_else(|| Some(of_user()?.join("kubehale"))), ..self }
+    }
+
+    /// Fixes the time that rules see.
+    pub fn now(mut self, now: SystemTime) -> Self {
+        self.settings.now = Some(now);
+        self
+    }
+
+    /// Passes only what is healthy, and not what its rule calls tolerable.
+    pub fn strict(mut self, strict: bool) -> Self {
+        self.settings.policy.strict = strict;
+        self
+    }
+
+    /// Lets objects with this status pass too, unless their rule broke.
+    pub fn allow(mut self, status: Status) -> Self {
+        self.settings.policy.allowed.push(status);
+        self
+    }
+
+    /// Lets these objects pass whatever their status.
+    pub fn ignore(mut self, objects: Ignore) -> Self {
+        self.settings.policy.ignored.push(objects);
+        self
+    }
+
+    /// Keeps what rules log, for [`Outcome::logs`](crate::Outcome::logs).
+    pub fn keep_logs(mut self, keep: bool) -> Self {
+        self.settings.keep_logs = keep;
+        self
+    }
+
+    /// Makes the checker. No rule is compiled yet.
+    ///
+    /// # Errors
+    /// If a pattern could never match, or a rule whose kinds only its manifest tells cannot be read.
+    pub fn build(self) -> Result<Checker> {
+        let (bindings, loader) = (Bindings::new(self.bindings), Loader::new(self.cache_dir));
+        for bound in bindings.iter().filter(|bound| bound.level < Level::Builtin) {
+            bound.matches(&loader)?.into_iter().try_for_each(|pattern| pattern.check().map_err(Error::config))?;
+        }
+        Ok(Checker::new(bindings, loader, self.settings))
+    }
+}

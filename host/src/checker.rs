@@ -1,0 +1,168 @@
+//! The entry point: judges objects by the rules that are bound to their kinds.
+
+use crate::binding::{Bindings, Loader};
+use crate::judge::Judge;
+use crate::kind::{self, Kind};
+use crate::lookup::{InputIndex, Related};
+use crate::policy::Policy;
+use crate::sandbox::lock;
+use crate::{Binding, Candidate, CheckerBuilder, Object, ObjectRef, Outcome, Report, Result, Rule};
+use rayon::prelude::*;
+use serde::Serialize;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+/// Fewer objects are judged sooner than threads are started.
+const MIN_OBJECTS_FOR_THREADS: usize = 256;
+
+/// Bounds what objects of made-up kinds can make a long-lived checker remember.
+const MAX_REMEMBERED_KINDS: usize = 4096;
+
+/// Judges objects. Cheap to clone, and safe to share between threads.
+///
+/// Rules are loaded when an object first needs them, so the first call for a kind may compile for
+/// some tenths of a second; later ones take microseconds. Evaluating needs 1 MiB of free stack.
+#[derive(Clone)]
+pub struct Checker(Arc<Inner>);
+
+struct Inner {
+    bindings: Bindings,
+    loader: Arc<Loader>,
+    settings: Settings,
+    /// For objects that come alone, by `apiVersion` and kind.
+    judges: Mutex<HashMap<ObjectRef, Arc<Judge>>>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Settings {
+    pub(crate) policy: Policy,
+    pub(crate) now: Option<SystemTime>,
+    pub(crate) keep_logs: bool,
+}
+
+impl Checker {
+    /// Starts with the built-in rules alone.
+    pub fn builder() -> CheckerBuilder {
+        CheckerBuilder::default()
+    }
+
+    pub(crate) fn new(bindings: Bindings, loader: Loader, settings: Settings) -> Self {
+        Self(Arc::new(Inner { bindings, loader: Arc::new(loader), settings, judges: Mutex::default() }))
+    }
+
+    /// Judges one object by itself, so that its rule's lookups see nothing. Takes JSON text, a
+    /// `serde_json::Value`, or anything else that serializes as an object.
+    ///
+    /// ```
+    /// use kubehale::{Checker, Status};
+    ///
+    /// let checker = Checker::builder().build()?;
+    /// let outcome = checker.evaluate(r#"{"apiVersion": "v1", "kind": "Pod", "status": {"phase": "Failed"}}"#)?;
+    /// assert_eq!(outcome.status(), Status::Failed);
+    /// # Ok::<(), kubehale::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the input is not an object, or its rule cannot be loaded. A rule that breaks is no error
+    /// here, but an `unknown` outcome with [`Outcome::error`].
+    pub fn evaluate<T: Serialize + ?Sized>(&self, object: &T) -> Result<Outcome> {
+        let object = Object::new(object)?;
+        let (api_version, kind) = (object.id().api_version(), object.id().kind());
+        let key = ObjectRef::new(api_version, kind, "", "");
+        let remembered = lock(&self.0.judges).get(&key).cloned();
+        let judge = match remembered {
+            Some(judge) => judge,
+            None => {
+                let judge = Arc::new(self.judge_for(&Kind::new(api_version, kind))?);
+                let mut judges = lock(&self.0.judges);
+                if judges.len() >= MAX_REMEMBERED_KINDS {
+                    judges.clear();
+                }
+                Arc::clone(judges.entry(key).or_insert(judge))
+            }
+        };
+        Ok(judge.judge(&object, None, self.now()))
+    }
+
+    /// Judges a set of objects, on all cores if it is large. Lookups are answered from the set, and
+    /// a CustomResourceDefinition in it tells whether its kind reports a status.
+    ///
+    /// # Errors
+    /// If a rule that the objects need cannot be loaded; then nothing is judged.
+    pub fn evaluate_all(&self, objects: &[Object]) -> Result<Report> {
+        let definitions = kind::definitions(objects);
+        let (mut judges, mut by_kind, mut judge_of) = (Vec::new(), HashMap::new(), Vec::with_capacity(objects.len()));
+        for id in objects.iter().map(Object::id) {
+            let at = *by_kind.entry((id.api_version(), id.kind())).or_insert(judges.len());
+            if at == judges.len() {
+                let crd = definitions.get(&(id.group().to_owned(), id.kind().to_owned()));
+                let kind =
+                    crd.into_iter().fold(Kind::new(id.api_version(), id.kind()), |kind, crd| kind.defined_by(crd));
+                judges.push(self.judge_for(&kind)?);
+            }
+            judge_of.push(at);
+        }
+
+        let (related, now): (Arc<dyn Related>, _) = (Arc::new(InputIndex::new(objects)), self.now());
+        let judge = |(object, at): (&Object, usize)| judges[at].judge(object, Some(Arc::clone(&related)), now);
+        let outcomes = match objects.len() < MIN_OBJECTS_FOR_THREADS {
+            true => objects.iter().zip(judge_of).map(judge).collect(),
+            false => objects.par_iter().zip(judge_of).map(judge).collect(),
+        };
+        Ok(Report { outcomes, warnings: Vec::new() })
+    }
+
+    /// The rules that match a kind: first the one that judges it, then those that it beats.
+    /// The core group is `""`.
+    pub fn which(&self, group: &str, version: Option<&str>, kind: &str) -> Result<Vec<Candidate>> {
+        let Inner { bindings, loader, .. } = &*self.0;
+        let ranking = bindings.ranking(loader, group, version, kind)?;
+        ranking.iter().map(|ranked| Candidate::new(&ranked.bound, &ranked.pattern, loader)).collect()
+    }
+
+    /// Every rule with each pattern that it is bound to, by level.
+    pub fn rules(&self) -> Result<Vec<Candidate>> {
+        let Inner { bindings, loader, .. } = &*self.0;
+        let mut candidates = Vec::new();
+        for bound in bindings.iter() {
+            for pattern in bound.matches(loader)? {
+                candidates.push(Candidate::new(bound, pattern, loader)?);
+            }
+        }
+        Ok(candidates)
+    }
+
+    /// Reads a rule as [`Binding::module`] names it, without compiling it.
+    pub fn read_rule(&self, module: &str) -> Result<Rule> {
+        Binding::module(module)?.source.load(&self.0.loader)
+    }
+
+    /// Compiles a rule ahead of its use.
+    ///
+    /// # Errors
+    /// If it does not fit the rule interface.
+    pub fn compile(&self, rule: &Rule) -> Result<()> {
+        self.0.loader.sandbox()?.check(rule)
+    }
+
+    pub(crate) fn judge_for(&self, kind: &Kind) -> Result<Judge> {
+        let Inner { bindings, loader, settings, .. } = &*self.0;
+        let winner = bindings.winner(loader, kind.group(), Some(kind.version()), &kind.name)?;
+        Judge::new(loader, winner, kind, &settings.policy, settings.keep_logs, self.now())
+    }
+
+    /// Seconds since the Unix epoch.
+    pub(crate) fn now(&self) -> i64 {
+        match self.0.settings.now.unwrap_or_else(SystemTime::now).duration_since(UNIX_EPOCH) {
+            Ok(after) => after.as_secs() as i64,
+            Err(before) => -(before.duration().as_secs() as i64),
+        }
+    }
+}
+
+impl std::fmt::Debug for Checker {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Checker").field("settings", &self.0.settings).finish_non_exhaustive()
+    }
+}

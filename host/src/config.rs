@@ -1,0 +1,85 @@
+//! `kubehale.yaml`.
+
+use crate::binding::Source;
+use crate::sandbox::limits::MAX_MEMORY_BYTES;
+use crate::{Binding, Digest, Error, KindMatch, Result, yaml};
+use serde::Deserialize;
+use serde_json::Value;
+use serde_saphyr::Spanned;
+use std::path::Path;
+
+pub(crate) struct Config {
+    pub(crate) rules: Vec<Binding>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    rules: Option<Vec<Spanned<Entry>>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Entry {
+    #[serde(rename = "match")]
+    kinds: Option<yaml::OneOrMany<KindMatch>>,
+    module: Option<String>,
+    digest: Option<String>,
+    params: Option<Value>,
+    limits: Option<Limits>,
+    secrets: Option<bool>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Limits {
+    fuel: Option<u64>,
+    memory: Option<Value>,
+}
+
+impl Config {
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        let name = path.display().to_string();
+        let text = yaml::read_text(path).map_err(Error::config)?;
+        let file: File = yaml::parse(&name, &text).map_err(Error::config)?.unwrap_or_default();
+        let base = path.parent().unwrap_or(Path::new(""));
+        let rules = file.rules.into_iter().flatten().map(|entry| {
+            let origin = format!("{name}:{}", entry.referenced.line());
+            let binding = entry.value.into_binding(base).map_err(|error| error.at(&origin))?;
+            Ok(Binding { origin: Some(origin), ..binding })
+        });
+        Ok(Self { rules: rules.collect::<Result<_>>()? })
+    }
+}
+
+impl Entry {
+    fn into_binding(self, base: &Path) -> Result<Binding> {
+        let module = self
+            .module
+            .ok_or_else(|| Error::config("the rule needs a `module`, such as ./rule.wasm or builtin:always-healthy"))?;
+        let digest = self.digest.map(|digest| digest.parse::<Digest>()).transpose()?;
+        let mut binding = Binding::of(Source::parse(&module, digest, base)?).secrets(self.secrets.unwrap_or(false));
+        for kinds in self.kinds.into_iter().flat_map(|kinds| kinds.0) {
+            kinds.check().map_err(Error::config)?;
+            binding = binding.matching(kinds);
+        }
+        if let Some(params) = self.params {
+            binding = binding.params(&params)?;
+        }
+        let Limits { fuel, memory } = self.limits.unwrap_or_default();
+        let memory = memory.map(|memory| memory_bytes(&memory)).transpose()?;
+        Ok(memory.into_iter().fold(fuel.into_iter().fold(binding, Binding::fuel), Binding::memory))
+    }
+}
+
+/// Reads a Kubernetes quantity.
+fn memory_bytes(quantity: &Value) -> Result<u64> {
+    const UNITS: [(&str, f64); 7] =
+        [("Ki", 1024.0), ("Mi", 1_048_576.0), ("Gi", 1_073_741_824.0), ("k", 1e3), ("M", 1e6), ("G", 1e9), ("", 1.0)];
+    let text = quantity.as_str().map_or_else(|| quantity.to_string(), Into::into);
+    let bytes = UNITS.iter().find_map(|(unit, size)| Some(text.strip_suffix(unit)?.parse::<f64>().ok()? * size));
+    let bytes = bytes.filter(|bytes| (65_536.0..=MAX_MEMORY_BYTES as f64).contains(bytes));
+    bytes.map(|bytes| bytes as u64).ok_or_else(|| {
+        Error::config(format_args!("limits.memory is {text}; write a size from 64Ki to 4Gi, such as 32Mi"))
+    })
+}

@@ -1,0 +1,118 @@
+//! What is known of a kind beyond its objects.
+
+use crate::Object;
+use crate::json::Json;
+use crate::object::split_api_version;
+use std::collections::HashMap;
+
+/// kubectl's short names for Kubernetes' own kinds, for when there is no cluster to ask.
+const SHORT_NAMES: [(&str, &str); 22] = [
+    ("CertificateSigningRequest", "csr"),
+    ("ConfigMap", "cm"),
+    ("CronJob", "cj"),
+    ("CustomResourceDefinition", "crd"),
+    ("CustomResourceDefinition", "crds"),
+    ("DaemonSet", "ds"),
+    ("Deployment", "deploy"),
+    ("Endpoints", "ep"),
+    ("HorizontalPodAutoscaler", "hpa"),
+    ("Ingress", "ing"),
+    ("Namespace", "ns"),
+    ("NetworkPolicy", "netpol"),
+    ("Node", "no"),
+    ("PersistentVolume", "pv"),
+    ("PersistentVolumeClaim", "pvc"),
+    ("Pod", "po"),
+    ("PodDisruptionBudget", "pdb"),
+    ("ReplicaSet", "rs"),
+    ("ReplicationController", "rc"),
+    ("Service", "svc"),
+    ("ServiceAccount", "sa"),
+    ("StatefulSet", "sts"),
+];
+
+/// One version of one kind.
+#[derive(Debug, Clone)]
+pub(crate) struct Kind {
+    pub(crate) api_version: String,
+    pub(crate) name: String,
+    /// What a user may call it, in lower case: its singular, plural and short names.
+    pub(crate) aliases: Vec<String>,
+    /// Whether it has a status subresource or a `status` in its schema; `None` if that is not known.
+    pub(crate) reports_status: Option<bool>,
+    /// Its CustomResourceDefinition, if that is at hand.
+    pub(crate) crd: Option<Object>,
+}
+
+impl Kind {
+    pub(crate) fn new(api_version: &str, name: &str) -> Self {
+        let singular = name.to_lowercase();
+        let plural = match singular.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
+            Some(stem) => format!("{stem}ies"),
+            None if ["s", "x", "ch", "sh"].iter().any(|end| singular.ends_with(end)) => format!("{singular}es"),
+            None => format!("{singular}s"),
+        };
+        let short = SHORT_NAMES.iter().filter(|(kind, _)| *kind == name).map(|(_, short)| (*short).to_owned());
+        let aliases = [singular, plural].into_iter().chain(short).collect();
+        Self { api_version: api_version.into(), name: name.into(), aliases, reports_status: None, crd: None }
+    }
+
+    pub(crate) fn group(&self) -> &str {
+        split_api_version(&self.api_version).0
+    }
+
+    pub(crate) fn version(&self) -> &str {
+        split_api_version(&self.api_version).1
+    }
+
+    /// Whether kubectl would take `written` for this kind: `deploy`, `deployments.apps`, `Deployment.v1.apps`.
+    pub(crate) fn is_called(&self, written: &str) -> bool {
+        let written = written.to_lowercase();
+        let (name, qualifier) = written.split_once('.').unwrap_or((&written, ""));
+        let group = qualifier.strip_prefix(self.version()).and_then(|rest| rest.strip_prefix('.'));
+        self.aliases.iter().any(|alias| alias == name)
+            && (qualifier.is_empty() || qualifier == self.group() || group == Some(self.group()))
+    }
+
+    pub(crate) fn defined_by(mut self, crd: &Object) -> Self {
+        let spec = crd.json().get("spec");
+        let [plural, singular, short] = spec.get("names").pick(["plural", "singular", "shortNames"]);
+        self.aliases.extend(
+            short.items().chain([plural, singular]).filter(|name| name.exists()).map(|name| name.text().into()),
+        );
+        self.reports_status = declares_status(spec, self.version());
+        self.crd = Some(crd.clone());
+        self
+    }
+}
+
+/// `None` if the CRD lacks that version, or a schema for it.
+fn declares_status(spec: Json<'_>, version: &str) -> Option<bool> {
+    // apiextensions.k8s.io/v1beta1 could say all of this once, for every version.
+    let [versions, only_version, shared_subresources, shared_schema] =
+        spec.pick(["versions", "version", "subresources", "validation"]);
+    let entry = versions.items().find(|entry| entry.get("name").text() == version);
+    let [subresources, schema] =
+        entry.or((only_version.text() == version).then(Json::default))?.pick(["subresources", "schema"]);
+    let schema = if schema.exists() { schema } else { shared_schema }.get("openAPIV3Schema");
+    let has_subresource =
+        [subresources, shared_subresources].iter().any(|subresources| subresources.get("status").exists());
+    if has_subresource { Some(true) } else { schema_declares_status(schema) }
+}
+
+/// `None` if the schema does not say which fields there are.
+pub(crate) fn schema_declares_status(schema: Json<'_>) -> Option<bool> {
+    schema.exists().then(|| schema.get("properties").get("status").exists())
+}
+
+/// The CustomResourceDefinitions among `objects`, by the group and kind that each defines.
+pub(crate) fn definitions(objects: &[Object]) -> HashMap<(String, String), &Object> {
+    let crds = objects.iter().filter(|object| {
+        object.id().kind() == "CustomResourceDefinition" && object.id().group() == "apiextensions.k8s.io"
+    });
+    crds.map(|crd| {
+        let [group, names] = crd.json().get("spec").pick(["group", "names"]);
+        ((group.text().into(), names.get("kind").text().into()), crd)
+    })
+    .collect()
+}

@@ -1,0 +1,102 @@
+//! Cuts an object down to the fields that a rule reads, so that it pays for parsing no others.
+
+use crate::Object;
+use crate::json::{Json, MAX_DEPTH};
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+/// What every rule gets: the object's identity, and the fields of the SDKs' three checks.
+const ALWAYS_READ: [&str; 6] =
+    ["apiVersion", "kind", "metadata", "spec.paused", "spec.suspend", "status.observedGeneration"];
+
+/// Where a Secret's values are: deploy tools keep a copy of all that they applied in an annotation.
+const SECRET_VALUES: [&[&str]; 4] = [
+    &["data"],
+    &["stringData"],
+    &["metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"],
+    &["metadata", "annotations", "kapp.k14s.io/original"],
+];
+
+/// The members to keep of a value; `None` keeps all of it.
+#[derive(Debug, Clone)]
+pub(crate) struct Projection(Option<BTreeMap<String, Projection>>);
+
+impl Projection {
+    pub(crate) fn everything() -> Self {
+        Self(None)
+    }
+
+    /// The paths must have passed [`split_path`].
+    pub(crate) fn of<'a>(paths: impl IntoIterator<Item = &'a String>) -> Self {
+        let mut projection = Self(Some(BTreeMap::new()));
+        for path in paths.into_iter().map(String::as_str).chain(ALWAYS_READ) {
+            projection.keep(&split_path(path).unwrap_or_default());
+        }
+        projection
+    }
+
+    fn keep(&mut self, path: &[String]) {
+        match (path.split_first(), &mut self.0) {
+            (None, members) => *members = None,
+            (Some((key, rest)), Some(members)) => {
+                members.entry(key.clone()).or_insert(Self(Some(BTreeMap::new()))).keep(rest)
+            }
+            (Some(_), None) => {}
+        }
+    }
+
+    pub(crate) fn apply(&self, json: &str) -> String {
+        let mut out = String::with_capacity(json.len());
+        self.write(Json(json), &mut out);
+        out
+    }
+
+    fn write(&self, json: Json<'_>, out: &mut String) {
+        match &self.0 {
+            Some(members) if json.is_object() => json.rewrite(out, |member, out| {
+                let Some(projection) = members.get(&*member.key()) else { return false };
+                out.push_str(member.label());
+                projection.write(member.value(), out);
+                true
+            }),
+            Some(_) if json.is_array() => {
+                out.push('[');
+                for (index, item) in json.items().enumerate() {
+                    out.extend((index > 0).then_some(','));
+                    self.write(item, out);
+                }
+                out.push(']');
+            }
+            _ => out.push_str(json.0),
+        }
+    }
+}
+
+/// The keys of a path such as `metadata.labels.app\.kubernetes\.io/name`.
+pub(super) fn split_path(path: &str) -> Result<Vec<String>, String> {
+    let mut keys: Vec<String> = Vec::new();
+    for part in path.split('.') {
+        match keys.last_mut().filter(|key| key.ends_with('\\')) {
+            Some(key) => key.replace_range(key.len() - 1.., &format!(".{part}")),
+            None => keys.push(part.to_owned()),
+        }
+    }
+    // A path that selects nothing would hide a field from the rule without a word.
+    if keys.len() > MAX_DEPTH || keys.iter().any(|key| key.is_empty() || key.contains(['[', '*', '$'])) {
+        return Err(format!(
+            "{:?} is not a path for `reads`; join keys with dots, as in spec.containers.name, which reads each element of an array",
+            crate::text::clip(path, 100)
+        ));
+    }
+    Ok(keys)
+}
+
+/// The object's JSON, without the values if it is a Secret and the rule may not see them.
+pub(crate) fn redact_secret(object: &Object, may_see_secrets: bool) -> Cow<'_, str> {
+    if may_see_secrets || object.id().kind() != "Secret" || !object.id().group().is_empty() {
+        return Cow::Borrowed(object.as_json());
+    }
+    let mut redacted = String::new();
+    object.json().without(&SECRET_VALUES, &mut redacted);
+    Cow::Owned(redacted)
+}

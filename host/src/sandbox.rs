@@ -1,0 +1,174 @@
+//! Runs components with nothing but the rule interface, under counted limits.
+//!
+//! No wasmtime type leaves this module.
+
+mod abi;
+mod cache;
+mod engine;
+mod imports;
+mod instance;
+pub(crate) mod limits;
+
+pub(crate) use abi::Verdict;
+pub(crate) use imports::{Grants, Surroundings};
+pub(crate) use instance::Run;
+
+use crate::{Digest, Error, Result, Rule, RuleError};
+use cache::CompileCache;
+use imports::State;
+use instance::Instance;
+use std::collections::{HashMap, VecDeque};
+use std::path::Path;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use wasmtime::Engine;
+use wasmtime::component::types::ComponentItem;
+use wasmtime::component::{Component, ComponentExportIndex, ComponentNamedList, InstancePre, Lift, Linker, Lower};
+
+/// How many instances may wait to be reused. They hold slots of the pool, so this is well below its size.
+const MAX_IDLE_INSTANCES: usize = 48;
+
+pub(crate) struct Sandbox {
+    engine: Engine,
+    linker: Linker<State>,
+    cache: Option<CompileCache>,
+    compiled: Mutex<HashMap<Digest, Arc<Compilation>>>,
+    /// The most recently used is last.
+    idle: Mutex<VecDeque<Instance>>,
+}
+
+/// Done once, however many bindings and threads ask for it.
+type Compilation = OnceLock<Result<Arc<Compiled>>>;
+
+/// A component that is known to fit the rule interface.
+struct Compiled {
+    pre: InstancePre<State>,
+    evaluate: ComponentExportIndex,
+    check_params: Option<ComponentExportIndex>,
+}
+
+/// A compiled rule with what one binding grants it.
+pub(crate) struct Program {
+    compiled: Arc<Compiled>,
+    grants: Arc<Grants>,
+    /// Only for built-in rules, which are tested to keep nothing from one object to the next.
+    reuses_instances: bool,
+}
+
+impl Sandbox {
+    pub(crate) fn new(cache_dir: Option<&Path>) -> Result<Self> {
+        let start =
+            |error: wasmtime::Error| Error::rule(format_args!("cannot start the WebAssembly engine: {error:#}"));
+        let engine = engine::create().map_err(start)?;
+        Ok(Self {
+            linker: imports::linker(&engine).map_err(start)?,
+            cache: cache_dir.and_then(|dir| CompileCache::open(dir, &engine)),
+            engine,
+            compiled: Mutex::default(),
+            idle: Mutex::default(),
+        })
+    }
+
+    pub(crate) fn load(&self, rule: &Rule, grants: Grants, reuses_instances: bool) -> Result<Program> {
+        Ok(Program { compiled: self.compiled(rule)?, grants: Arc::new(grants), reuses_instances })
+    }
+
+    /// Fails as [`load`](Self::load) would.
+    pub(crate) fn check(&self, rule: &Rule) -> Result<()> {
+        self.compiled(rule).map(drop)
+    }
+
+    fn compiled(&self, rule: &Rule) -> Result<Arc<Compiled>> {
+        let slot = Arc::clone(lock(&self.compiled).entry(rule.digest()).or_default());
+        let compiled = slot.get_or_init(|| self.compile(rule).map(Arc::new).map_err(Error::rule));
+        compiled.clone().map_err(|error| error.at(rule.source()))
+    }
+
+    fn compile(&self, rule: &Rule) -> Result<Compiled, String> {
+        if let Some(import) = rule.imports().find(|import| !imports::is_provided(import)) {
+            return Err(format!(
+                "the component imports {import}, which no rule is given; build it against wit/rule.wit alone"
+            ));
+        }
+        let component = match self.cache.as_ref().and_then(|cache| cache.read(&self.engine, rule.digest())) {
+            Some(component) => component,
+            None => {
+                let component = Component::from_binary(&self.engine, rule.bytes());
+                let component = component.map_err(|error| format!("cannot compile the component: {error:#}"))?;
+                self.cache.iter().for_each(|cache| cache.write(rule.digest(), &component));
+                component
+            }
+        };
+        let misfit =
+            |error: wasmtime::Error| format!("the component does not fit the interface kubehale:rule@0.1: {error:#}");
+        let pre = self.linker.instantiate_pre(&component).map_err(misfit)?;
+        let evaluate = export::<(String,), abi::Evaluated>(&pre, "evaluate").map_err(misfit)?;
+        let evaluate = evaluate.ok_or_else(|| misfit(wasmtime::format_err!("it exports no `evaluate`")))?;
+        let check_params = export::<(), abi::Checked>(&pre, "check-params").map_err(misfit)?;
+        Ok(Compiled { pre, evaluate, check_params })
+    }
+
+    /// Asks the rule whether it accepts its params. The inner error is its refusal.
+    pub(crate) fn check_params(&self, program: &Program, now: i64) -> Result<Result<(), String>, RuleError> {
+        if program.compiled.check_params.is_none() {
+            return Ok(Ok(()));
+        }
+        let (instance, answer) = Instance::with_params_checked(&self.engine, program, now)?;
+        if answer.is_ok() {
+            self.keep(program, instance);
+        }
+        Ok(answer)
+    }
+
+    pub(crate) fn evaluate(&self, program: &Program, object: String, surroundings: Surroundings) -> Run {
+        if !program.reuses_instances {
+            return Instance::evaluate_once(&self.engine, program, object, surroundings);
+        }
+        // Starting with `check-params` lets an interpreter parse its script once, on that call's fuel.
+        let started =
+            || Instance::with_params_checked(&self.engine, program, surroundings.now).map(|(instance, _)| instance);
+        let mut instance = match self.take_idle(program).map_or_else(started, Ok) {
+            Ok(instance) => instance,
+            Err(error) => return Run { verdict: Err(error), fuel: 0, fuel_limit: 0, logs: Vec::new() },
+        };
+        let run = instance.evaluate(object, surroundings);
+        self.keep(program, instance);
+        run
+    }
+
+    fn take_idle(&self, program: &Program) -> Option<Instance> {
+        let mut idle = lock(&self.idle);
+        let at = idle.iter().rposition(|instance| instance.runs(program))?;
+        idle.remove(at)
+    }
+
+    fn keep(&self, program: &Program, instance: Instance) {
+        if program.reuses_instances && instance.is_reusable() {
+            let mut idle = lock(&self.idle);
+            idle.push_back(instance);
+            if idle.len() > MAX_IDLE_INSTANCES {
+                idle.pop_front();
+            }
+        }
+    }
+}
+
+/// The exported function of this name, if there is one; an error if it has another type.
+fn export<Params, Results>(pre: &InstancePre<State>, name: &str) -> wasmtime::Result<Option<ComponentExportIndex>>
+where
+    Params: ComponentNamedList + Lower,
+    Results: ComponentNamedList + Lift,
+{
+    match pre.component().get_export(None, name) {
+        None => Ok(None),
+        Some((ComponentItem::ComponentFunc(function), index)) => {
+            let checked = function.typecheck::<Params, Results>(&pre.instance_type());
+            checked.map(|()| Some(index)).map_err(|error| error.context(format!("`{name}` has another type")))
+        }
+        Some(_) => wasmtime::bail!("`{name}` is not a function"),
+    }
+}
+
+/// What these locks guard is whole between any two statements, so a panic elsewhere cannot spoil it.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

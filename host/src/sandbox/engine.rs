@@ -1,0 +1,65 @@
+//! wasmtime's settings: deterministic, metered, and quick to start an instance.
+
+use super::limits::{DEFAULT_MEMORY_BYTES, MAX_STACK_BYTES, MAX_TABLE_ELEMENTS};
+use wasmtime::{Config, Enabled, Engine, PoolingAllocationConfig};
+
+/// Instances that can exist at once; further evaluations wait for a slot.
+const POOL_SLOTS: u32 = 128;
+
+/// Memory that a slot keeps mapped between instances, which saves the next one its page faults.
+const KEEP_RESIDENT_BYTES: usize = 2 << 20;
+
+/// An engine with a pool of instance slots; without one where address space is capped, since
+/// each slot reserves 4 GiB of it.
+pub(super) fn create() -> wasmtime::Result<Engine> {
+    Engine::new(common().allocation_strategy(pool())).or_else(|_| {
+        Engine::new(
+            common()
+                .memory_reservation(DEFAULT_MEMORY_BYTES)
+                .memory_reservation_for_growth(DEFAULT_MEMORY_BYTES)
+                .memory_guard_size(64 << 10)
+                .gc_heap_reservation(1 << 20)
+                .gc_heap_reservation_for_growth(1 << 20)
+                .gc_heap_guard_size(64 << 10),
+        )
+    })
+}
+
+fn common() -> Config {
+    let mut config = Config::new();
+    config
+        .consume_fuel(true)
+        .max_wasm_stack(MAX_STACK_BYTES)
+        .cranelift_nan_canonicalization(true)
+        .relaxed_simd_deterministic(true)
+        // C's setjmp is compiled to exceptions. The rest of the GC proposal is not needed.
+        .wasm_exceptions(true)
+        .wasm_gc(false)
+        .wasm_memory64(false)
+        .wasm_backtrace_max_frames(None)
+        .generate_address_map(false);
+    // Windows requires it.
+    config.native_unwind_info(cfg!(windows));
+    config
+}
+
+fn pool() -> PoolingAllocationConfig {
+    let mut pool = PoolingAllocationConfig::new();
+    pool.total_component_instances(POOL_SLOTS)
+        .total_memories(POOL_SLOTS)
+        .total_gc_heaps(POOL_SLOTS)
+        .total_tables(2 * POOL_SLOTS)
+        .total_core_instances(32 * POOL_SLOTS)
+        // No one component may need so much of the pool that it could never get it.
+        .max_memories_per_component(8)
+        .max_tables_per_component(16)
+        .max_core_instances_per_component(256)
+        .max_memories_per_module(4)
+        .max_tables_per_module(4)
+        .max_core_instance_size(16 << 20)
+        .table_elements(MAX_TABLE_ELEMENTS)
+        .table_keep_resident(64 << 10)
+        .linear_memory_keep_resident(KEEP_RESIDENT_BYTES)
+        .pagemap_scan(Enabled::Auto);
+    pool
+}

@@ -1,0 +1,1 @@
+//! A rule author's loop, with real toolchains.

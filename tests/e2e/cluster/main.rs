@@ -1,0 +1,1 @@
+//! `check` and `wait` against a real control plane.

@@ -1,0 +1,1 @@
+//! Publishing and fetching rules, with a real registry, oras and cosign.

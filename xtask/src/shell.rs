@@ -1,0 +1,40 @@
+//! Running other programs.
+
+use anyhow::{Context, Result, ensure};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the workspace")
+}
+
+pub fn target_dir() -> PathBuf {
+    root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
+}
+
+/// The cargo that runs this task, whatever is put on `PATH`.
+pub fn cargo(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO"));
+    command.args(arguments).current_dir(root());
+    command
+}
+
+/// Builds the command line, and gives its path.
+pub fn kubehale() -> Result<PathBuf> {
+    cargo(&["build", "--quiet", "--package", "kubehale", "--bins"]).run()?;
+    Ok(target_dir().join("debug/kubehale"))
+}
+
+pub trait Run {
+    /// Runs to the end, and fails unless the program succeeds.
+    fn run(&mut self) -> Result<()>;
+}
+
+impl Run for Command {
+    fn run(&mut self) -> Result<()> {
+        let program = self.get_program().display().to_string();
+        let status = self.status().with_context(|| format!("cannot run {program}"))?;
+        ensure!(status.success(), "{program} failed: {status}");
+        Ok(())
+    }
+}

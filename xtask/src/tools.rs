@@ -1,0 +1,65 @@
+//! Pinned tools from conda-forge, installed on first use outside the checkout.
+
+use crate::shell::Run;
+use anyhow::{Context, Result};
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::Command;
+
+pub struct Toolset {
+    name: &'static str,
+    packages: &'static [&'static str],
+}
+
+/// The compiler of the committed components; any other gives other bytes.
+pub const RUST_WASM: Toolset =
+    Toolset { name: "rust-wasm", packages: &["rust=1.96.0", "rust-std-wasm32-unknown-unknown=1.96.0"] };
+
+/// What the end-to-end tests and the benchmarks run against.
+pub const CLUSTER: Toolset = Toolset {
+    name: "cluster",
+    packages: &[
+        "kubernetes-server=1.34",
+        "kubernetes-client=1.34",
+        "etcd=3.4",
+        "kubernetes-helm=4.2",
+        "oras=1.2",
+        "cosign=3.0",
+    ],
+};
+
+pub const ALL: &[Toolset] = &[RUST_WASM, CLUSTER];
+
+/// `$KUBEHALE_TOOLS`, else `~/.cache/kubehale-dev`.
+fn home() -> Result<PathBuf> {
+    let default = || Some(std::env::home_dir()?.join(".cache/kubehale-dev"));
+    std::env::var_os("KUBEHALE_TOOLS")
+        .map(PathBuf::from)
+        .or_else(default)
+        .context("set KUBEHALE_TOOLS to a directory for tools")
+}
+
+impl Toolset {
+    /// Installs the tools unless these very ones are there, and gives their `bin`.
+    fn install(&self) -> Result<PathBuf> {
+        let prefix = home()?.join(self.name);
+        let (stamp, wanted) = (prefix.join("kubehale-packages"), self.packages.join("\n"));
+        if std::fs::read_to_string(&stamp).ok().as_ref() != Some(&wanted) {
+            let mut create = Command::new("micromamba");
+            create
+                .args(["create", "--quiet", "--yes", "--override-channels", "--channel", "conda-forge", "--prefix"])
+                .arg(&prefix)
+                .args(self.packages);
+            create.run().context("the pinned tools are installed with micromamba: https://mamba.readthedocs.io")?;
+            std::fs::write(stamp, wanted)?;
+        }
+        Ok(prefix.join("bin"))
+    }
+}
+
+/// `PATH` with these tools in front.
+pub fn path_with(toolsets: &[Toolset]) -> Result<OsString> {
+    let bins = toolsets.iter().map(Toolset::install).collect::<Result<Vec<_>>>()?;
+    let inherited = std::env::var_os("PATH").unwrap_or_default();
+    Ok(std::env::join_paths(bins.into_iter().chain(std::env::split_paths(&inherited)))?)
+}
