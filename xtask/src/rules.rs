@@ -35,7 +35,7 @@ impl Component {
         let mut build = Command::new(kubehale);
         build.arg("build").arg(&self.source).arg("--out").arg(scratch);
         build
-            .env("PATH", tools::path_with(&[tools::RUST_WASM])?)
+            .env("PATH", tools::path_with(&[tools::RUST_WASM, tools::ZIG])?)
             .env("CARGO_TARGET_DIR", shell::target_dir().join("rules"))
             .run()?;
         Ok(std::fs::read(&self.committed).ok() != Some(std::fs::read(scratch)?))

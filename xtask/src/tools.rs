@@ -15,6 +15,9 @@ pub struct Toolset {
 pub const RUST_WASM: Toolset =
     Toolset { name: "rust-wasm", packages: &["rust=1.96.0", "rust-std-wasm32-unknown-unknown=1.96.0"] };
 
+/// The C compiler for WebAssembly. It builds the Lua interpreter, so any other gives other bytes.
+pub const ZIG: Toolset = Toolset { name: "zig", packages: &["zig=0.15.2"] };
+
 /// What the end-to-end tests and the benchmarks run against.
 pub const CLUSTER: Toolset = Toolset {
     name: "cluster",
@@ -28,7 +31,7 @@ pub const CLUSTER: Toolset = Toolset {
     ],
 };
 
-pub const ALL: &[Toolset] = &[RUST_WASM, CLUSTER];
+pub const ALL: &[Toolset] = &[RUST_WASM, ZIG, CLUSTER];
 
 /// `$KUBEHALE_TOOLS`, else `~/.cache/kubehale-dev`.
 fn home() -> Result<PathBuf> {
