@@ -80,7 +80,7 @@ impl JudgeOptions {
     }
 }
 
-fn parse_time(text: &str) -> Result<SystemTime, &'static str> {
+pub fn parse_time(text: &str) -> Result<SystemTime, &'static str> {
     let time = text.parse::<jiff::Timestamp>().ok().and_then(|time| time.try_into().ok());
     time.ok_or("write a time like 2026-09-01T12:00:00Z")
 }

@@ -33,6 +33,7 @@ pub struct Binding {
     pub(crate) params: String,
     pub(crate) limits: Limits,
     pub(crate) secrets: bool,
+    pub(crate) ignores_reads: bool,
 }
 
 impl Binding {
@@ -55,6 +56,7 @@ impl Binding {
             params: "{}".into(),
             limits: Limits::default(),
             secrets: false,
+            ignores_reads: false,
         }
     }
 
@@ -87,6 +89,12 @@ impl Binding {
     /// Lets the rule see the values of Secrets.
     pub fn secrets(self, may_see: bool) -> Self {
         Self { secrets: may_see, ..self }
+    }
+
+    /// Shows the rule whole objects, whatever its manifest's `reads` says. For tests: a verdict
+    /// that changes with this rests on a field that `reads` leaves out.
+    pub fn ignore_reads(self, ignores_reads: bool) -> Self {
+        Self { ignores_reads, ..self }
     }
 }
 
@@ -137,7 +145,10 @@ impl Bound {
 
     fn start(&self, rule: &Rule, loader: &Loader, now: i64) -> Result<Result<Program, RuleError>> {
         let Binding { source, params, limits, secrets, .. } = &self.binding;
-        let lookups = rule.manifest().map(Manifest::lookup_projections).unwrap_or_default();
+        let mut lookups = rule.manifest().map(Manifest::lookup_projections).unwrap_or_default();
+        if self.binding.ignores_reads {
+            lookups.iter_mut().for_each(|(_, projection)| *projection = crate::rule::Projection::everything());
+        }
         let grants = Grants { params: params.as_str().into(), limits: *limits, secrets: *secrets, lookups };
         let sandbox = loader.sandbox()?;
         let program = sandbox.load(rule, grants, matches!(source, Source::Builtin(_)))?;

@@ -39,6 +39,7 @@ impl Judge {
             rule: Arc::new(RuleInfo { name: rule.name().into(), digest: rule.digest() }),
             projection: rule
                 .manifest()
+                .filter(|_| !bound.binding.ignores_reads)
                 .map_or_else(Projection::everything, |manifest| manifest.projection(kind.group(), &kind.name)),
             other_version: pattern.version().filter(|_| fit.names_another_version()).map(Into::into),
             reports_status: kind.reports_status,

@@ -1,10 +1,11 @@
 //! `kubehale build`
 
 mod component;
-mod rust;
 
+use super::language::{self, Language};
+use super::{MANIFEST_FILE, RULE_FILE};
 use crate::cli::output::{self, printable};
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use kubehale::{Checker, Manifest, Rule};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -24,26 +25,27 @@ pub struct Arguments {
     out: Option<PathBuf>,
 }
 
-pub fn run(arguments: Arguments) -> Result<()> {
-    let manifest = Manifest::from_file(arguments.dir.join("rule.yaml"))?;
-    let compiled = arguments.component.map_or_else(|| compile(&arguments.dir), Ok)?;
-    let source = compiled.display().to_string();
-    let wasm = std::fs::read(&compiled).with_context(|| format!("cannot read {source}"))?;
+pub fn run(Arguments { dir, component, out }: Arguments) -> Result<()> {
+    build(&dir, component.as_deref(), &out.unwrap_or_else(|| dir.join(RULE_FILE))).map(drop)
+}
+
+/// Writes the rule to `out`, unless the host would refuse to load it.
+pub fn build(dir: &Path, component: Option<&Path>, out: &Path) -> Result<Rule> {
+    let manifest = Manifest::from_file(dir.join(MANIFEST_FILE))?;
+    let wasm = component.map_or_else(|| compile(dir), language::read)?;
+    let source = component.unwrap_or(dir).display().to_string();
     let rule = Rule::from_bytes(&source, component::with_manifest(&wasm, &manifest).context(source.clone())?)?;
     Checker::builder().user_cache().build()?.compile(&rule)?;
 
-    let out = arguments.out.unwrap_or_else(|| arguments.dir.join("rule.wasm"));
-    replace_file(&out, rule.bytes()).with_context(|| format!("cannot write {}", out.display()))?;
     let name = out.display().to_string();
-    output::print(|stdout| writeln!(stdout, "{}  {} bytes  {}", printable(&name), rule.bytes().len(), rule.digest()))
+    replace_file(out, rule.bytes()).with_context(|| format!("cannot write {name}"))?;
+    output::print(|stdout| writeln!(stdout, "{}  {} bytes  {}", printable(&name), rule.bytes().len(), rule.digest()))?;
+    Ok(rule)
 }
 
-/// Compiles the source in whichever language it is, and gives the path of the module or component.
-fn compile(dir: &Path) -> Result<PathBuf> {
-    if dir.join("Cargo.toml").exists() {
-        return rust::compile(dir);
-    }
-    bail!("{} holds no Cargo.toml; for a component from another toolchain, pass --component FILE.wasm", dir.display())
+fn compile(dir: &Path) -> Result<Vec<u8>> {
+    let scratch = tempfile::tempdir().context("cannot make a temporary directory")?;
+    (Language::of(dir)?.compile)(dir, &std::path::absolute(scratch.path())?)
 }
 
 /// A reader sees the old file or the new one, never a part.

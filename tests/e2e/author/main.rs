@@ -1,1 +1,6 @@
-//! A rule author's loop, with real toolchains.
+//! A rule author's loop, with the real toolchains.
+
+#[macro_use]
+mod language;
+mod package;
+mod rust;
