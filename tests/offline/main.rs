@@ -1,1 +1,2 @@
 //! Tests that need nothing but stock Rust.
+mod author;
