@@ -21,7 +21,7 @@ pub struct RuleOptions {
 
 impl RuleOptions {
     pub fn builder(&self) -> Result<CheckerBuilder> {
-        let mut builder = Checker::builder().user_cache();
+        let mut builder = Checker::builder().user_cache().on_compile(super::output::compiling);
         if let Some(path) = self.config_file() {
             builder = builder.config_file(path)?;
         }

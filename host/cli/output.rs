@@ -1,9 +1,11 @@
 //! All that is printed goes through here, so that text from objects and rules stays text.
 
+mod compiling;
 mod escape;
 mod report;
 mod table;
 
+pub use compiling::compiling;
 pub use escape::printable;
 pub use table::Table;
 

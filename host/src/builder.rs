@@ -3,8 +3,10 @@
 use crate::binding::{Bindings, Loader};
 use crate::checker::Settings;
 use crate::config::Config;
-use crate::{Binding, Checker, Error, Ignore, Level, Result, Status};
+use crate::sandbox::CompileObserver;
+use crate::{Binding, Checker, Error, Ignore, Level, Result, Rule, Status};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 
 /// Settings for a [`Checker`]. It reads no file and no environment variable unless asked to.
@@ -13,6 +15,7 @@ use std::time::SystemTime;
 pub struct CheckerBuilder {
     bindings: Vec<(Binding, Level)>,
     cache_dir: Option<PathBuf>,
+    on_compile: Option<CompileObserver>,
     settings: Settings,
 }
 
@@ -47,6 +50,12 @@ impl CheckerBuilder {
             variable("XDG_CACHE_HOME").or(variable("LOCALAPPDATA")).or(variable("HOME").map(|home| home.join(".cache")))
         };
         Self { cache_dir: variable("KUBEHALE_CACHE").or_else(|| Some(of_user()?.join("kubehale"))), ..self }
+    }
+
+    /// Calls `begin` before a rule that is not in the cache is compiled, which takes seconds for a
+    /// large one, and drops what it returned afterwards. For a progress bar or a tracing span.
+    pub fn on_compile<Guard: 'static>(self, begin: impl Fn(&Rule) -> Guard + Send + Sync + 'static) -> Self {
+        Self { on_compile: Some(CompileObserver(Arc::new(move |rule| Box::new(begin(rule))))), ..self }
     }
 
     /// Fixes the time that rules see.
@@ -84,7 +93,8 @@ impl CheckerBuilder {
     /// # Errors
     /// If a pattern could never match, or a rule whose kinds only its manifest tells cannot be read.
     pub fn build(self) -> Result<Checker> {
-        let (bindings, loader) = (Bindings::new(self.bindings), Loader::new(self.cache_dir));
+        let (bindings, mut loader) = (Bindings::new(self.bindings), Loader::new(self.cache_dir));
+        loader.on_compile = self.on_compile;
         for bound in bindings.iter().filter(|bound| bound.level < Level::Builtin) {
             bound.matches(&loader)?.into_iter().try_for_each(|pattern| pattern.check().map_err(Error::config))?;
         }

@@ -90,6 +90,11 @@ impl Rule {
         self.0.imports.iter().map(String::as_str)
     }
 
+    pub(crate) fn is_builtin(&self) -> bool {
+        let component = self.source().strip_prefix("builtin:").and_then(|name| builtin::component(name).ok());
+        component.is_some_and(|component| component == self.bytes())
+    }
+
     pub(crate) fn source(&self) -> &str {
         &self.0.source
     }

@@ -4,10 +4,13 @@
 
 mod abi;
 mod cache;
+mod compile_cost;
 mod engine;
 mod imports;
 mod instance;
 pub(crate) mod limits;
+mod log;
+mod wasi;
 
 pub(crate) use abi::Verdict;
 pub(crate) use imports::{Grants, Surroundings};
@@ -17,6 +20,7 @@ use crate::{Digest, Error, Result, Rule, RuleError};
 use cache::CompileCache;
 use imports::State;
 use instance::Instance;
+use std::any::Any;
 use std::collections::{HashMap, VecDeque};
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -27,10 +31,23 @@ use wasmtime::component::{Component, ComponentExportIndex, ComponentNamedList, I
 /// How many instances may wait to be reused. They hold slots of the pool, so this is well below its size.
 const MAX_IDLE_INSTANCES: usize = 48;
 
+/// Told of each rule that is about to be compiled; what it returns is dropped when that is over.
+#[derive(Clone)]
+pub(crate) struct CompileObserver(pub(crate) Arc<ObserveCompile>);
+
+type ObserveCompile = dyn Fn(&Rule) -> Box<dyn Any> + Send + Sync;
+
+impl std::fmt::Debug for CompileObserver {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("CompileObserver")
+    }
+}
+
 pub(crate) struct Sandbox {
     engine: Engine,
     linker: Linker<State>,
     cache: Option<CompileCache>,
+    observer: Option<CompileObserver>,
     compiled: Mutex<HashMap<Digest, Arc<Compilation>>>,
     /// The most recently used is last.
     idle: Mutex<VecDeque<Instance>>,
@@ -55,7 +72,7 @@ pub(crate) struct Program {
 }
 
 impl Sandbox {
-    pub(crate) fn new(cache_dir: Option<&Path>) -> Result<Self> {
+    pub(crate) fn new(cache_dir: Option<&Path>, observer: Option<CompileObserver>) -> Result<Self> {
         let start =
             |error: wasmtime::Error| Error::rule(format_args!("cannot start the WebAssembly engine: {error:#}"));
         let engine = engine::create().map_err(start)?;
@@ -63,6 +80,7 @@ impl Sandbox {
             linker: imports::linker(&engine).map_err(start)?,
             cache: cache_dir.and_then(|dir| CompileCache::open(dir, &engine)),
             engine,
+            observer,
             compiled: Mutex::default(),
             idle: Mutex::default(),
         })
@@ -86,12 +104,16 @@ impl Sandbox {
     fn compile(&self, rule: &Rule) -> Result<Compiled, String> {
         if let Some(import) = rule.imports().find(|import| !imports::is_provided(import)) {
             return Err(format!(
-                "the component imports {import}, which no rule is given; build it against wit/rule.wit alone"
+                "the component imports {import}, which no rule is given; a rule may import only wit/rule.wit and WASI 0.2"
             ));
         }
         let component = match self.cache.as_ref().and_then(|cache| cache.read(&self.engine, rule.digest())) {
             Some(component) => component,
             None => {
+                let _observing = self.observer.as_ref().map(|observer| observer.0(rule));
+                if !rule.is_builtin() {
+                    compile_cost::check(rule.bytes()).map_err(|refusal| refusal.to_string())?;
+                }
                 let component = Component::from_binary(&self.engine, rule.bytes());
                 let component = component.map_err(|error| format!("cannot compile the component: {error:#}"))?;
                 self.cache.iter().for_each(|cache| cache.write(rule.digest(), &component));
@@ -100,7 +122,9 @@ impl Sandbox {
         };
         let misfit =
             |error: wasmtime::Error| format!("the component does not fit the interface kubehale:rule@0.1: {error:#}");
-        let pre = self.linker.instantiate_pre(&component).map_err(misfit)?;
+        let mut linker = self.linker.clone();
+        wasi::link(&mut linker, &component).map_err(misfit)?;
+        let pre = linker.instantiate_pre(&component).map_err(misfit)?;
         let evaluate = export::<(String,), abi::Evaluated>(&pre, "evaluate").map_err(misfit)?;
         let evaluate = evaluate.ok_or_else(|| misfit(wasmtime::format_err!("it exports no `evaluate`")))?;
         let check_params = export::<(), abi::Checked>(&pre, "check-params").map_err(misfit)?;

@@ -1,7 +1,7 @@
 //! Where a rule comes from, and what it takes to load one.
 
 use crate::rule::builtin;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{CompileObserver, Sandbox};
 use crate::{Digest, Error, Result, Rule};
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -53,15 +53,17 @@ impl fmt::Display for Source {
 pub(crate) struct Loader {
     cache_dir: Option<PathBuf>,
     sandbox: OnceLock<Result<Sandbox>>,
+    pub(crate) on_compile: Option<CompileObserver>,
 }
 
 impl Loader {
     pub(crate) fn new(cache_dir: Option<PathBuf>) -> Self {
-        Self { cache_dir, sandbox: OnceLock::new() }
+        Self { cache_dir, sandbox: OnceLock::new(), on_compile: None }
     }
 
     /// Started on first use: explaining a binding runs nothing.
     pub(crate) fn sandbox(&self) -> Result<&Sandbox> {
-        self.sandbox.get_or_init(|| Sandbox::new(self.cache_dir.as_deref())).as_ref().map_err(Error::clone)
+        let start = || Sandbox::new(self.cache_dir.as_deref(), self.on_compile.clone());
+        self.sandbox.get_or_init(start).as_ref().map_err(Error::clone)
     }
 }

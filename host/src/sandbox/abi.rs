@@ -82,3 +82,10 @@ pub(super) enum Selection {
     #[component(name = "owned-by")]
     OwnedBy(String),
 }
+
+impl Selection {
+    pub(super) fn text(&self) -> &str {
+        let (Self::Named(text) | Self::Labelled(text) | Self::OwnedBy(text)) = self;
+        text
+    }
+}

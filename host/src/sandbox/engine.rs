@@ -1,6 +1,6 @@
 //! wasmtime's settings: deterministic, metered, and quick to start an instance.
 
-use super::limits::{DEFAULT_MEMORY_BYTES, MAX_STACK_BYTES, MAX_TABLE_ELEMENTS};
+use super::limits::{DEFAULT_MEMORY_BYTES, MAX_MEMORIES, MAX_STACK_BYTES, MAX_TABLE_ELEMENTS, MAX_TABLES};
 use wasmtime::{Config, Enabled, Engine, PoolingAllocationConfig};
 
 /// Instances that can exist at once; further evaluations wait for a slot.
@@ -49,10 +49,10 @@ fn pool() -> PoolingAllocationConfig {
         .total_memories(POOL_SLOTS)
         .total_gc_heaps(POOL_SLOTS)
         .total_tables(2 * POOL_SLOTS)
-        .total_core_instances(32 * POOL_SLOTS)
+        .total_core_instances(256 * POOL_SLOTS)
         // No one component may need so much of the pool that it could never get it.
-        .max_memories_per_component(8)
-        .max_tables_per_component(16)
+        .max_memories_per_component(MAX_MEMORIES)
+        .max_tables_per_component(MAX_TABLES)
         .max_core_instances_per_component(256)
         .max_memories_per_module(4)
         .max_tables_per_module(4)

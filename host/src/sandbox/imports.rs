@@ -2,6 +2,8 @@
 
 use super::abi::Selection;
 use super::limits::{self, Limits, MemoryMeter};
+use super::log::Log;
+use super::wasi;
 use crate::lookup::{LabelSelector, Query, Related, Which};
 use crate::object::split_api_version;
 use crate::rule::{Projection, redact_secret};
@@ -40,8 +42,8 @@ pub(super) struct State {
 pub(super) struct Call {
     pub(super) surroundings: Surroundings,
     pub(super) fuel_granted: u64,
-    pub(super) logs: Vec<String>,
-    log_bytes: usize,
+    pub(super) log: Log,
+    pub(super) world: wasi::World,
     lookups: usize,
     lookup_bytes: usize,
 }
@@ -52,10 +54,11 @@ impl Call {
     }
 }
 
-type Context<'a> = StoreContextMut<'a, State>;
+pub(super) type Context<'a> = StoreContextMut<'a, State>;
 
 pub(super) fn is_provided(import: &str) -> bool {
     ["kubehale:rule/host@0.1.", "kubehale:rule/types@0.1."].iter().any(|prefix| import.starts_with(prefix))
+        || wasi::interface(import).is_some()
         // The world's `use` of a type is an import too. One that is no type fails to link.
         || !import.contains(':')
 }
@@ -77,6 +80,7 @@ pub(super) fn linker(engine: &Engine) -> wasmtime::Result<Linker<State>> {
         Ok((store.data().call.surroundings.reports_status,))
     })?;
     host.func_wrap("lookup", |mut store: Context<'_>, (api_version, kind, which): (String, String, Selection)| {
+        charge(&mut store, api_version.len() + kind.len() + which.text().len())?;
         let found = lookup(store.data_mut(), api_version, kind, which)?;
         let bytes = found.iter().flatten().map(String::len).sum();
         let earned = store.data().grants.limits.fuel_earned_by(bytes);
@@ -87,7 +91,7 @@ pub(super) fn linker(engine: &Engine) -> wasmtime::Result<Linker<State>> {
     })?;
     host.func_wrap("log", |mut store: Context<'_>, (line,): (String,)| {
         charge(&mut store, line.len())?;
-        Ok(log(&mut store.data_mut().call, line)?)
+        Ok(store.data_mut().call.log.line(line)?)
     })?;
     host.func_wrap("fail", |_: Context<'_>, (message,): (String,)| -> wasmtime::Result<()> {
         Err(RuleError::reported(&message).into())
@@ -95,20 +99,10 @@ pub(super) fn linker(engine: &Engine) -> wasmtime::Result<Linker<State>> {
     Ok(linker)
 }
 
-fn charge(store: &mut Context<'_>, bytes: usize) -> wasmtime::Result<()> {
+pub(super) fn charge(store: &mut Context<'_>, bytes: usize) -> wasmtime::Result<()> {
     let left = store.get_fuel()?.checked_sub(limits::HOST_CALL_FUEL + bytes as u64);
     store.set_fuel(left.unwrap_or(0))?;
     left.map(drop).ok_or_else(|| Trap::OutOfFuel.into())
-}
-
-fn log(call: &mut Call, line: String) -> Result<(), RuleError> {
-    call.log_bytes += line.len() + 1;
-    if call.log_bytes > limits::MAX_LOG_BYTES {
-        let message = format!("the rule logs more than {} KiB, which is the limit", limits::MAX_LOG_BYTES >> 10);
-        return Err(RuleError::new(RuleErrorKind::OutputLimit, message));
-    }
-    call.logs.push(line);
-    Ok(())
 }
 
 fn lookup(

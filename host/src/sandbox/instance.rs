@@ -3,6 +3,8 @@
 use super::imports::{Call, State, Surroundings};
 use super::limits::{self, MemoryMeter};
 use super::{Program, Verdict, abi};
+use crate::rule_error::MAX_MESSAGE_BYTES;
+use crate::text::clip;
 use crate::{RuleError, RuleErrorKind};
 use std::sync::Arc;
 use std::time::Duration;
@@ -78,10 +80,7 @@ impl Instance {
             .and_then(|function| function.call(&mut *store, ()))
             .map_err(|error| explain(store.data(), error))?;
         instance.memory_at_start = store.data().memory.used;
-        Ok((
-            instance,
-            answer.map_err(|refusal| crate::text::clip(&refusal, crate::rule_error::MAX_MESSAGE_BYTES).into_owned()),
-        ))
+        Ok((instance, answer.map_err(|refusal| clip(&refusal, MAX_MESSAGE_BYTES).into_owned())))
     }
 
     /// Evaluates with new fuel, in an instance that has run before.
@@ -120,7 +119,7 @@ fn finish(store: &mut Store<State>, ended: wasmtime::Result<abi::Evaluated>) -> 
     };
     let call = std::mem::take(&mut store.data_mut().call);
     let fuel = call.fuel_granted - store.get_fuel().expect("the engine counts fuel");
-    Run { verdict, fuel, fuel_limit: call.fuel_granted, logs: call.logs }
+    Run { verdict, fuel, fuel_limit: call.fuel_granted, logs: call.log.into_lines() }
 }
 
 fn within_limits(verdict: Verdict) -> Result<Verdict, RuleError> {
@@ -155,7 +154,17 @@ fn explain(state: &State, error: wasmtime::Error) -> RuleError {
                 limits::MAX_TRANSFER_BYTES >> 20
             ),
         ),
-        _ => (RuleErrorKind::Trap, format!("the rule crashed: {}", cause.trim_start_matches("wasm trap: "))),
+        trap => {
+            let crash = format!("the rule crashed: {}", cause.trim_start_matches("wasm trap: "));
+            match state.call.log.last_words() {
+                // This is how a runtime aborts once it has printed a panic.
+                Some(words) if trap == Some(&Trap::UnreachableCodeReached) => return RuleError::reported(&words),
+                Some(words) => {
+                    (RuleErrorKind::Trap, format!("{crash}; it printed: {}", clip(&words, MAX_MESSAGE_BYTES)))
+                }
+                None => (RuleErrorKind::Trap, crash),
+            }
+        }
     };
     RuleError::new(kind, message)
 }

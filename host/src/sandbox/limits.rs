@@ -1,5 +1,5 @@
-//! What one evaluation may use. Everything is counted and nothing is timed, so a limit is
-//! reached, or not, on every machine alike. Compiling is not covered here.
+//! What a rule may use. Everything is counted and nothing is timed, so a limit is
+//! reached, or not, on every machine alike.
 
 use crate::{RuleError, RuleErrorKind};
 
@@ -20,6 +20,14 @@ pub(crate) const DEFAULT_MEMORY_BYTES: u64 = 64 << 20;
 pub(crate) const MAX_MEMORY_BYTES: u64 = 4 << 30;
 
 pub(crate) const MAX_TABLE_ELEMENTS: usize = 1 << 20;
+
+/// In one component. Each takes a slot of the pool, and an image in the compiled code.
+pub(crate) const MAX_MEMORIES: u32 = 8;
+pub(crate) const MAX_TABLES: u32 = 16;
+
+/// The estimated work of compiling a component, and any one of its functions.
+pub(crate) const MAX_COMPILE_WORK: u64 = 200_000_000;
+pub(crate) const MAX_FUNCTION_WORK: u64 = 20_000_000;
 
 /// The call stack. The thread that evaluates needs this much free, and some for the host.
 pub(crate) const MAX_STACK_BYTES: usize = 512 << 10;

@@ -1,0 +1,205 @@
+//! Refuses a component that would take minutes or gigabytes to compile; fuel bounds only running it.
+//!
+//! The work is estimated by counting, so every machine refuses the same components. The weights
+//! were fitted to the shapes that cost the compiler most, and one unit is about a microsecond.
+
+use super::limits::{MAX_COMPILE_WORK, MAX_FUNCTION_WORK, MAX_MEMORIES, MAX_TABLES};
+use wasmparser::{
+    ComponentAlias, ComponentExternalKind, ComponentOuterAliasKind, ComponentTypeRef, FuncValidator, FunctionBody,
+    Operator, OperatorsReader, Parser, Payload, ValidPayload, Validator, ValidatorResources, WasmFeatures,
+};
+
+/// For each function, and each signature, since it gets a trampoline.
+const PER_FUNCTION: u64 = 150;
+
+/// For each byte that is neither code nor data.
+const PER_DECLARED_BYTE: u64 = 10;
+
+pub(super) enum Refusal {
+    Invalid(wasmparser::BinaryReaderError),
+    TooCostly(String),
+}
+
+impl From<wasmparser::BinaryReaderError> for Refusal {
+    fn from(error: wasmparser::BinaryReaderError) -> Self {
+        Self::Invalid(error)
+    }
+}
+
+impl std::fmt::Display for Refusal {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Invalid(error) => write!(f, "the component is not valid WebAssembly: {error}"),
+            Self::TooCostly(why) => write!(f, "the component would take too long or too much memory to compile: {why}"),
+        }
+    }
+}
+
+/// A component or module that is being read.
+#[derive(Default)]
+struct Scope {
+    /// Work that is done again each time that it is instantiated.
+    linking: u64,
+    /// The most of that among those defined inside it so far.
+    dearest_child: u64,
+}
+
+#[derive(Default)]
+struct Tally {
+    compiling: u64,
+    memories: u32,
+    tables: u32,
+    scope: Scope,
+    outer: Vec<Scope>,
+}
+
+pub(super) fn check(component: &[u8]) -> Result<(), Refusal> {
+    let (mut validator, mut tally) = (Validator::new_with_features(WasmFeatures::default()), Tally::default());
+    for payload in Parser::new(0).parse_all(component) {
+        let payload = payload?;
+        // Before validating, which a huge section would make slow too.
+        tally.count(&payload)?;
+        tally.check()?;
+        if let ValidPayload::Func(function, body) = validator.payload(&payload)? {
+            tally.compiling += function_work(function.into_validator(Default::default()), &body)?;
+        }
+    }
+    Ok(())
+}
+
+impl Tally {
+    fn count(&mut self, payload: &Payload<'_>) -> Result<(), Refusal> {
+        let declared = PER_DECLARED_BYTE * payload.as_section().map_or(0, |(_, range)| range.len() as u64);
+        match payload {
+            Payload::ModuleSection { .. } | Payload::ComponentSection { .. } => {
+                self.outer.push(std::mem::take(&mut self.scope));
+            }
+            Payload::End(_) => {
+                if let Some(outer) = self.outer.pop() {
+                    let ended = std::mem::replace(&mut self.scope, outer);
+                    self.compiling += ended.linking;
+                    self.scope.dearest_child = self.scope.dearest_child.max(ended.linking);
+                }
+            }
+            Payload::InstanceSection(section) => self.instantiate(section.count(), declared),
+            Payload::ComponentInstanceSection(section) => self.instantiate(section.count(), declared),
+            Payload::ComponentCanonicalSection(section) => {
+                self.scope.linking += declared + PER_FUNCTION * u64::from(section.count());
+            }
+            Payload::ComponentImportSection(section) => {
+                for import in section.clone() {
+                    refuse_if(matches!(import?.ty, ComponentTypeRef::Component(_)), PASSES_COMPONENTS)?;
+                }
+                self.scope.linking += declared / PER_DECLARED_BYTE;
+            }
+            Payload::ComponentAliasSection(section) => {
+                for alias in section.clone() {
+                    refuse_if(is_of_a_component(&alias?), PASSES_COMPONENTS)?;
+                }
+                self.scope.linking += declared / PER_DECLARED_BYTE;
+            }
+            Payload::ComponentExportSection(_) => self.scope.linking += declared / PER_DECLARED_BYTE,
+            Payload::ImportSection(section) => {
+                self.compiling += declared;
+                self.scope.linking += u64::from(section.count());
+            }
+            Payload::TypeSection(section) => self.compiling += declared + PER_FUNCTION * u64::from(section.count()),
+            Payload::MemorySection(section) => self.memories = self.memories.saturating_add(section.count()),
+            Payload::TableSection(section) => self.tables = self.tables.saturating_add(section.count()),
+            Payload::DataSection(section) => self.compiling += PER_DECLARED_BYTE * u64::from(section.count()),
+            Payload::CodeSectionStart { .. } | Payload::CustomSection(_) => {}
+            _ => self.compiling += declared,
+        }
+        Ok(())
+    }
+
+    /// Nested components that each instantiate the next twice would be unfolded without end.
+    fn instantiate(&mut self, times: u32, declared: u64) {
+        self.scope.linking += declared / PER_DECLARED_BYTE + self.scope.dearest_child * u64::from(times);
+    }
+
+    fn check(&self) -> Result<(), Refusal> {
+        refuse_if(self.memories > MAX_MEMORIES, format_args!("it has more than {MAX_MEMORIES} memories"))?;
+        refuse_if(self.tables > MAX_TABLES, format_args!("it has more than {MAX_TABLES} tables"))?;
+        refuse_if(
+            self.compiling + self.scope.linking > MAX_COMPILE_WORK,
+            "it holds too much code; build it with optimisation, and with fewer libraries",
+        )
+    }
+}
+
+/// What such a component instantiates could not be told from its own text. No toolchain emits one.
+const PASSES_COMPONENTS: &str = "it passes a component to another";
+
+fn is_of_a_component(alias: &ComponentAlias<'_>) -> bool {
+    matches!(
+        alias,
+        ComponentAlias::InstanceExport { kind: ComponentExternalKind::Component, .. }
+            | ComponentAlias::Outer { kind: ComponentOuterAliasKind::Component, .. }
+    )
+}
+
+fn refuse_if(condition: bool, why: impl ToString) -> Result<(), Refusal> {
+    if condition { Err(Refusal::TooCostly(why.to_string())) } else { Ok(()) }
+}
+
+/// What the compiler's work on one function grows with.
+#[derive(Default)]
+struct Shape {
+    /// Instructions, and the values that they take and give.
+    steps: u64,
+    /// Edges of the control flow, with those that fuel, tables and exceptions add.
+    edges: u64,
+    /// The most values that can be live at once.
+    values: u64,
+}
+
+impl Shape {
+    fn work(&self) -> u64 {
+        PER_FUNCTION + self.steps + 10 * self.edges + self.edges * self.values / 16 + self.edges * self.edges / 2048
+    }
+}
+
+fn function_work(mut validator: FuncValidator<ValidatorResources>, body: &FunctionBody<'_>) -> Result<u64, Refusal> {
+    let mut reader = body.get_binary_reader();
+    validator.read_locals(&mut reader)?;
+    let (mut operators, locals) = (OperatorsReader::new(reader), u64::from(validator.len_locals()));
+    let mut shape = Shape { steps: locals, ..Shape::default() };
+    // For each open `try_table`: its depth, and the handlers that a call inside it may reach.
+    let mut handlers: Vec<(u32, u64)> = Vec::new();
+    while !operators.eof() {
+        let (operator, offset) = operators.read_with_offset()?;
+        let (taken, given) = operator.operator_arity(&validator).unwrap_or_default();
+        validator.op(offset, &operator)?;
+        let depth = validator.control_stack_height();
+        handlers.pop_if(|(opened_at, _)| *opened_at > depth);
+        let reachable = handlers.last().map_or(0, |(_, count)| *count);
+        if let Operator::TryTable { try_table } = &operator {
+            handlers.push((depth, reachable + try_table.catches.len() as u64));
+        }
+        shape.steps += 1 + u64::from(taken.max(given));
+        shape.edges += edges(&operator, reachable);
+        shape.values = shape.values.max(locals + u64::from(validator.operand_stack_height()));
+        refuse_if(
+            shape.work() > MAX_FUNCTION_WORK,
+            format_args!("its function {} is too large or has too many branches; split it", validator.index()),
+        )?;
+    }
+    Ok(shape.work())
+}
+
+fn edges(operator: &Operator<'_>, handlers: u64) -> u64 {
+    use Operator::*;
+    match operator {
+        Block { .. } | Br { .. } | BrIf { .. } | BrOnNull { .. } | BrOnNonNull { .. } => 1,
+        If { .. } => 2,
+        Loop { .. } | TableGet { .. } | ReturnCallIndirect { .. } => 4,
+        MemoryCopy { .. } | MemoryFill { .. } | MemoryInit { .. } | MemoryGrow { .. } => 4,
+        TableCopy { .. } | TableFill { .. } | TableInit { .. } | TableGrow { .. } => 12,
+        BrTable { targets } => 1 + u64::from(targets.len()),
+        TryTable { try_table } => 1 + try_table.catches.len() as u64,
+        Call { .. } | CallRef { .. } | Throw { .. } | ThrowRef => handlers,
+        CallIndirect { .. } => 4 + handlers,
+        _ => 0,
+    }
+}
