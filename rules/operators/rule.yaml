@@ -18,8 +18,12 @@ match:
   - {group: "*.upbound.io", kind: ProviderConfig}
   - {group: "*.upbound.io", kind: ProviderConfigUsage}
   - {group: "*.upbound.io", kind: StoreConfig}
+  - {group: acid.zalan.do, kind: OperatorConfiguration}
+  - {group: acid.zalan.do, kind: PostgresTeam}
+  - {group: acid.zalan.do, kind: postgresql, reads: [status.PostgresClusterStatus, status.message]}
   - {group: acme.cert-manager.io, kind: Challenge, reads: [status.reason, status.state]}
   - {group: acme.cert-manager.io, kind: Order, reads: [status.reason, status.state]}
+  - {group: agent.k8s.elastic.co, kind: Agent, reads: [spec.version, status]}
   - {group: apiextensions.crossplane.io, kind: ClusterUsage}
   - {group: apiextensions.crossplane.io, kind: CompositeResourceDefinition}
   - {group: apiextensions.crossplane.io, kind: Composition}
@@ -28,11 +32,64 @@ match:
   - {group: apiextensions.crossplane.io, kind: ManagedResourceActivationPolicy}
   - {group: apiextensions.crossplane.io, kind: ManagedResourceDefinition}
   - {group: apiextensions.crossplane.io, kind: Usage}
+  - {group: apm.k8s.elastic.co, kind: ApmServer, reads: [spec.version, status]}
   - {group: argoproj.io, kind: AnalysisRun, reads: [status.message, status.phase]}
   - {group: argoproj.io, kind: AnalysisTemplate}
   - {group: argoproj.io, kind: ClusterAnalysisTemplate}
   - {group: argoproj.io, kind: Experiment, reads: [status.message, status.phase]}
   - {group: argoproj.io, kind: Rollout, reads: [spec.replicas, spec.restartAt, spec.strategy, status]}
+  - {group: astra.netapp.io, kind: AppVault, reads: [status.error, status.state]}
+  - {group: astra.netapp.io, kind: Application}
+  - {group: astra.netapp.io, kind: Backup, reads: [status.error, status.state]}
+  - {group: astra.netapp.io, kind: BackupInplaceRestore, reads: [status.error, status.state]}
+  - {group: astra.netapp.io, kind: BackupRestore, reads: [status.error, status.state]}
+  - {group: astra.netapp.io, kind: ExecHook, reads: [spec.enabled, status.error]}
+  - {group: astra.netapp.io, kind: ExecHooksRun, reads: [status.error, status.state]}
+  - {group: astra.netapp.io, kind: KopiaVolumeBackup, reads: [status.error, status.state]}
+  - {group: astra.netapp.io, kind: ResourceBackup, reads: [status.error, status.state]}
+  - {group: astra.netapp.io, kind: ResticVolumeBackup, reads: [status.error, status.state]}
+  - {group: astra.netapp.io, kind: ResticVolumeRestore, reads: [status.error, status.state]}
+  - {group: astra.netapp.io, kind: Schedule, reads: [spec.enabled, status.error]}
+  - {group: astra.netapp.io, kind: ShutdownSnapshot, reads: [status.error, status.state]}
+  - {group: astra.netapp.io, kind: Snapshot, reads: [status.error, status.state]}
+  - {group: astra.netapp.io, kind: SnapshotInplaceRestore, reads: [status.error, status.state]}
+  - {group: astra.netapp.io, kind: SnapshotRestore, reads: [status.error, status.state]}
+  - {group: atlas.mongodb.com, kind: AtlasBackupCompliancePolicy, reads: [status]}
+  - {group: atlas.mongodb.com, kind: AtlasCustomRole, reads: [status]}
+  - {group: atlas.mongodb.com, kind: AtlasDataFederation, reads: [status]}
+  - {group: atlas.mongodb.com, kind: AtlasDatabaseUser, reads: [status]}
+  - {group: atlas.mongodb.com, kind: AtlasDeployment, reads: [status]}
+  - {group: atlas.mongodb.com, kind: AtlasFederatedAuth, reads: [status]}
+  - {group: atlas.mongodb.com, kind: AtlasIPAccessList, reads: [status]}
+  - {group: atlas.mongodb.com, kind: AtlasNetworkContainer, reads: [status]}
+  - {group: atlas.mongodb.com, kind: AtlasNetworkPeering, reads: [status]}
+  - {group: atlas.mongodb.com, kind: AtlasPrivateEndpoint, reads: [status]}
+  - {group: atlas.mongodb.com, kind: AtlasProject, reads: [status]}
+  - {group: atlas.mongodb.com, kind: AtlasStreamInstance, reads: [status]}
+  - {group: autoops.k8s.elastic.co, kind: AutoOpsAgentPolicy, reads: [status.message, status.phase]}
+  - {group: autoscaling.k8s.elastic.co, kind: ElasticsearchAutoscaler}
+  - {group: beat.k8s.elastic.co, kind: Beat, reads: [spec.version, status]}
+  - {group: cassandra.datastax.com, kind: CassandraDatacenter, reads: [status]}
+  - {group: cassandra.rook.io, kind: Cluster, reads: [spec.datacenter.racks.members, status]}
+  - {group: ceph.rook.io, kind: CephBlockPool, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephBlockPoolRadosNamespace, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephBucketNotification, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephBucketTopic, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephCOSIDriver}
+  - {group: ceph.rook.io, kind: CephClient, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephCluster, reads: [status]}
+  - {group: ceph.rook.io, kind: CephFilesystem, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephFilesystemMirror, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephFilesystemSubVolumeGroup, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephNFS, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephNVMeOFGateway, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephObjectRealm, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephObjectStore, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephObjectStoreAccount, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephObjectStoreUser, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephObjectZone, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephObjectZoneGroup, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephRBDMirror, reads: [status.message, status.phase]}
   - {group: cert-manager.io, kind: Certificate, reads: [status]}
   - {group: cert-manager.io, kind: CertificateRequest}
   - {group: cert-manager.io, kind: ClusterIssuer}
@@ -43,9 +100,83 @@ match:
   - {group: certmanager.k8s.io, kind: ClusterIssuer}
   - {group: certmanager.k8s.io, kind: Issuer}
   - {group: certmanager.k8s.io, kind: Order, reads: [status.reason, status.state]}
+  - {group: clickhouse-keeper.altinity.com, kind: ClickHouseKeeperInstallation, reads: [spec.stop, spec.suspend, status]}
+  - {group: clickhouse.altinity.com, kind: ClickHouseInstallation, reads: [spec.stop, spec.suspend, status]}
+  - {group: clickhouse.altinity.com, kind: ClickHouseInstallationTemplate}
+  - {group: clickhouse.altinity.com, kind: ClickHouseOperatorConfiguration}
   - {group: cluster.x-k8s.io, kind: Cluster, reads: [status]}
   - {group: cluster.x-k8s.io, kind: Machine, reads: [status]}
   - {group: config.openshift.io, kind: ClusterOperator, reads: [status]}
+  - {group: control.k8ssandra.io, kind: CassandraTask}
+  - {group: control.k8ssandra.io, kind: K8ssandraTask}
+  - {group: coralogix.com, kind: AICustomEvaluation}
+  - {group: coralogix.com, kind: AIEvaluation}
+  - {group: coralogix.com, kind: Alert}
+  - {group: coralogix.com, kind: AlertScheduler}
+  - {group: coralogix.com, kind: AlertSet}
+  - {group: coralogix.com, kind: ApiKey}
+  - {group: coralogix.com, kind: ArchiveLogsTarget}
+  - {group: coralogix.com, kind: ArchiveMetricsTarget}
+  - {group: coralogix.com, kind: Connector}
+  - {group: coralogix.com, kind: CustomEnrichment}
+  - {group: coralogix.com, kind: CustomRole}
+  - {group: coralogix.com, kind: Dashboard}
+  - {group: coralogix.com, kind: DashboardsFolder}
+  - {group: coralogix.com, kind: Enrichment}
+  - {group: coralogix.com, kind: Events2Metric}
+  - {group: coralogix.com, kind: GlobalRouter}
+  - {group: coralogix.com, kind: Group}
+  - {group: coralogix.com, kind: IPAccess}
+  - {group: coralogix.com, kind: Integration}
+  - {group: coralogix.com, kind: OutboundWebhook}
+  - {group: coralogix.com, kind: Preset}
+  - {group: coralogix.com, kind: QuotaAllocationRuleSet}
+  - {group: coralogix.com, kind: RecordingRuleGroupSet}
+  - {group: coralogix.com, kind: RuleGroup}
+  - {group: coralogix.com, kind: SLO}
+  - {group: coralogix.com, kind: Scope}
+  - {group: coralogix.com, kind: TCOLogsPolicies}
+  - {group: coralogix.com, kind: TCORumPolicies}
+  - {group: coralogix.com, kind: TCOTracesPolicies}
+  - {group: coralogix.com, kind: View}
+  - {group: coralogix.com, kind: ViewFolder}
+  - {group: core.humio.com, kind: HumioAction, reads: [status.message, status.state]}
+  - {group: core.humio.com, kind: HumioAggregateAlert, reads: [status.message, status.state]}
+  - {group: core.humio.com, kind: HumioAlert, reads: [status.message, status.state]}
+  - {group: core.humio.com, kind: HumioBootstrapToken, reads: [status.message, status.state]}
+  - {group: core.humio.com, kind: HumioCluster, reads: [status]}
+  - {group: core.humio.com, kind: HumioExternalCluster, reads: [status.message, status.state]}
+  - {group: core.humio.com, kind: HumioFeatureFlag, reads: [status.message, status.state]}
+  - {group: core.humio.com, kind: HumioFilterAlert, reads: [status.message, status.state]}
+  - {group: core.humio.com, kind: HumioGroup, reads: [status.message, status.state]}
+  - {group: core.humio.com, kind: HumioIPFilter, reads: [status.message, status.state]}
+  - {group: core.humio.com, kind: HumioIngestToken, reads: [status.message, status.state]}
+  - {group: core.humio.com, kind: HumioMultiClusterSearchView, reads: [status.message, status.state]}
+  - {group: core.humio.com, kind: HumioOrganizationPermissionRole, reads: [status.message, status.state]}
+  - {group: core.humio.com, kind: HumioOrganizationToken, reads: [status.message, status.state]}
+  - {group: core.humio.com, kind: HumioParser, reads: [status.message, status.state]}
+  - {group: core.humio.com, kind: HumioRepository, reads: [status.message, status.state]}
+  - {group: core.humio.com, kind: HumioScheduledSearch, reads: [status.message, status.state]}
+  - {group: core.humio.com, kind: HumioSystemPermissionRole, reads: [status.message, status.state]}
+  - {group: core.humio.com, kind: HumioSystemToken, reads: [status.message, status.state]}
+  - {group: core.humio.com, kind: HumioUser, reads: [status.message, status.state]}
+  - {group: core.humio.com, kind: HumioView, reads: [status.message, status.state]}
+  - {group: core.humio.com, kind: HumioViewPermissionRole, reads: [status.message, status.state]}
+  - {group: core.humio.com, kind: HumioViewToken, reads: [status.message, status.state]}
+  - {group: core.strimzi.io, kind: StrimziPodSet, reads: [status.currentPods, status.pods, status.readyPods]}
+  - {group: datadoghq.com, kind: DatadogAgent, reads: [status]}
+  - {group: datadoghq.com, kind: DatadogAgentInternal, reads: [status]}
+  - {group: datadoghq.com, kind: DatadogAgentProfile}
+  - {group: datadoghq.com, kind: DatadogDashboard, reads: [status.message, status.syncStatus]}
+  - {group: datadoghq.com, kind: DatadogGenericResource, reads: [status.message, status.syncStatus]}
+  - {group: datadoghq.com, kind: DatadogMetric}
+  - {group: datadoghq.com, kind: DatadogMonitor}
+  - {group: datadoghq.com, kind: DatadogPodAutoscaler}
+  - {group: datadoghq.com, kind: DatadogSLO, reads: [status.message, status.syncStatus]}
+  - {group: db.atlasgo.io, kind: AtlasMigration, reads: [spec.backoffLimit, status]}
+  - {group: db.atlasgo.io, kind: AtlasSchema, reads: [spec.backoffLimit, status]}
+  - {group: elasticsearch.k8s.elastic.co, kind: Elasticsearch, reads: [spec.nodeSets.count, spec.version, status]}
+  - {group: enterprisesearch.k8s.elastic.co, kind: EnterpriseSearch, reads: [spec.version, status]}
   - {group: fluxcd.controlplane.io, kind: FluxInstance}
   - {group: fluxcd.controlplane.io, kind: FluxReport}
   - {group: fluxcd.controlplane.io, kind: ResourceSet}
@@ -63,11 +194,98 @@ match:
   - {group: gateway.networking.k8s.io, kind: UDPRoute, reads: [spec.parentRefs, status.parents]}
   - {group: gateway.networking.x-k8s.io, kind: XBackendTrafficPolicy, reads: [status.ancestors]}
   - {group: gateway.networking.x-k8s.io, kind: XListenerSet, reads: [status.listeners]}
+  - {group: grafana-org-operator.kubitus-project.gitlab.io, kind: GrafanaInstance}
+  - {group: grafana-org-operator.kubitus-project.gitlab.io, kind: GrafanaOrg}
+  - {group: grafana-org-operator.kubitus-project.gitlab.io, kind: GrafanaOrgDashboard}
+  - {group: grafana-org-operator.kubitus-project.gitlab.io, kind: GrafanaOrgDatasource}
+  - {group: grafana.integreatly.org, kind: Grafana, reads: [status]}
+  - {group: grafana.integreatly.org, kind: GrafanaAlertRuleGroup, reads: [status]}
+  - {group: grafana.integreatly.org, kind: GrafanaContactPoint, reads: [status]}
+  - {group: grafana.integreatly.org, kind: GrafanaDashboard, reads: [status]}
+  - {group: grafana.integreatly.org, kind: GrafanaDatasource, reads: [status]}
+  - {group: grafana.integreatly.org, kind: GrafanaFolder, reads: [status]}
+  - {group: grafana.integreatly.org, kind: GrafanaLibraryPanel, reads: [status]}
+  - {group: grafana.integreatly.org, kind: GrafanaManifest, reads: [status]}
+  - {group: grafana.integreatly.org, kind: GrafanaMuteTiming, reads: [status]}
+  - {group: grafana.integreatly.org, kind: GrafanaNotificationPolicy, reads: [status]}
+  - {group: grafana.integreatly.org, kind: GrafanaNotificationPolicyRoute, reads: [status.NoMatchingInstances, status.lastMessage, status.message]}
+  - {group: grafana.integreatly.org, kind: GrafanaNotificationTemplate, reads: [status]}
+  - {group: grafana.integreatly.org, kind: GrafanaServiceAccount, reads: [status]}
+  - {group: groupsnapshot.storage.k8s.io, kind: VolumeGroupSnapshot, reads: [status.error, status.message, status.readyToUse]}
+  - {group: groupsnapshot.storage.k8s.io, kind: VolumeGroupSnapshotClass}
+  - {group: groupsnapshot.storage.k8s.io, kind: VolumeGroupSnapshotContent, reads: [status.error, status.message, status.readyToUse]}
   - {group: helm.toolkit.fluxcd.io, kind: HelmRelease}
   - {group: image.toolkit.fluxcd.io, kind: ImagePolicy}
   - {group: image.toolkit.fluxcd.io, kind: ImageRepository}
   - {group: image.toolkit.fluxcd.io, kind: ImageUpdateAutomation}
+  - {group: jaegertracing.io, kind: Jaeger, reads: [status.message, status.phase]}
+  - {group: k8s.keycloak.org, kind: Keycloak}
+  - {group: k8s.keycloak.org, kind: KeycloakRealmImport}
+  - {group: k8s.mariadb.com, kind: Backup, reads: [status]}
+  - {group: k8s.mariadb.com, kind: Connection}
+  - {group: k8s.mariadb.com, kind: Database}
+  - {group: k8s.mariadb.com, kind: ExternalMariaDB}
+  - {group: k8s.mariadb.com, kind: Grant}
+  - {group: k8s.mariadb.com, kind: MariaDB}
+  - {group: k8s.mariadb.com, kind: MaxScale}
+  - {group: k8s.mariadb.com, kind: PhysicalBackup, reads: [spec.schedule.cron, status]}
+  - {group: k8s.mariadb.com, kind: Restore, reads: [status]}
+  - {group: k8s.mariadb.com, kind: SqlJob, reads: [status]}
+  - {group: k8s.mariadb.com, kind: User}
+  - {group: k8ssandra.io, kind: K8ssandraCluster, reads: [spec.cassandra.datacenters.metadata.name, status]}
+  - {group: kafka.banzaicloud.io, kind: KafkaCluster, reads: [status]}
+  - {group: kafka.banzaicloud.io, kind: KafkaTopic, reads: [status.message, status.state]}
+  - {group: kafka.banzaicloud.io, kind: KafkaUser, reads: [status.message, status.state]}
+  - {group: kafka.strimzi.io, kind: Kafka}
+  - {group: kafka.strimzi.io, kind: KafkaBridge}
+  - {group: kafka.strimzi.io, kind: KafkaConnect}
+  - {group: kafka.strimzi.io, kind: KafkaConnector, reads: [status.connectorStatus.connector.state]}
+  - {group: kafka.strimzi.io, kind: KafkaMirrorMaker}
+  - {group: kafka.strimzi.io, kind: KafkaMirrorMaker2}
+  - {group: kafka.strimzi.io, kind: KafkaNodePool}
+  - {group: kafka.strimzi.io, kind: KafkaRebalance, reads: [status]}
+  - {group: kafka.strimzi.io, kind: KafkaTopic}
+  - {group: kafka.strimzi.io, kind: KafkaUser}
+  - {group: kibana.k8s.elastic.co, kind: Kibana, reads: [spec.version, status]}
   - {group: kustomize.toolkit.fluxcd.io, kind: Kustomization}
+  - {group: logstash.k8s.elastic.co, kind: Logstash, reads: [spec.version, status]}
+  - {group: longhorn.io, kind: BackingImage, reads: [status]}
+  - {group: longhorn.io, kind: BackingImageManager, reads: [status.currentState, status.message]}
+  - {group: longhorn.io, kind: Backup, reads: [status.error, status.state]}
+  - {group: longhorn.io, kind: BackupBackingImage, reads: [status.error, status.state]}
+  - {group: longhorn.io, kind: BackupTarget, reads: [spec.backupTargetURL, status]}
+  - {group: longhorn.io, kind: Engine, reads: [spec.desireState, spec.failedAt, status.currentState, status.message]}
+  - {group: longhorn.io, kind: EngineImage, reads: [status.message, status.state]}
+  - {group: longhorn.io, kind: InstanceManager, reads: [status.currentState, status.message]}
+  - {group: longhorn.io, kind: Node}
+  - {group: longhorn.io, kind: RecurringJob}
+  - {group: longhorn.io, kind: Replica, reads: [spec.desireState, spec.failedAt, status.currentState, status.message]}
+  - {group: longhorn.io, kind: Setting}
+  - {group: longhorn.io, kind: ShareManager, reads: [status.message, status.state]}
+  - {group: longhorn.io, kind: Snapshot, reads: [status.error, status.message, status.readyToUse]}
+  - {group: longhorn.io, kind: SupportBundle, reads: [status.error, status.state]}
+  - {group: longhorn.io, kind: SystemBackup, reads: [status.error, status.state]}
+  - {group: longhorn.io, kind: SystemRestore, reads: [status.error, status.state]}
+  - {group: longhorn.io, kind: Volume, reads: [status]}
+  - {group: maps.k8s.elastic.co, kind: ElasticMapsServer, reads: [spec.version, status]}
+  - {group: mariadb.mmontes.io, kind: Backup, reads: [status]}
+  - {group: mariadb.mmontes.io, kind: Connection}
+  - {group: mariadb.mmontes.io, kind: Database}
+  - {group: mariadb.mmontes.io, kind: Grant}
+  - {group: mariadb.mmontes.io, kind: MariaDB}
+  - {group: mariadb.mmontes.io, kind: Restore, reads: [status]}
+  - {group: mariadb.mmontes.io, kind: SqlJob, reads: [status]}
+  - {group: mariadb.mmontes.io, kind: User}
+  - {group: medusa.k8ssandra.io, kind: MedusaBackupJob, reads: [status.failed, status.finishTime]}
+  - {group: medusa.k8ssandra.io, kind: MedusaRestoreJob, reads: [status.failed, status.finishTime]}
+  - {group: minio.min.io, kind: Tenant, reads: [status]}
+  - {group: mongodb.com, kind: ClusterMongoDBRole}
+  - {group: mongodb.com, kind: MongoDB, reads: [status.message, status.phase]}
+  - {group: mongodb.com, kind: MongoDBMultiCluster, reads: [status.message, status.phase]}
+  - {group: mongodb.com, kind: MongoDBOpsManager, reads: [status]}
+  - {group: mongodb.com, kind: MongoDBSearch, reads: [status.message, status.phase]}
+  - {group: mongodb.com, kind: MongoDBUser, reads: [status.message, status.phase]}
+  - {group: mongodbcommunity.mongodb.com, kind: MongoDBCommunity, reads: [spec.version, status.message, status.phase, status.version]}
   - {group: monitoring.coreos.com, kind: Alertmanager, reads: [spec.mode, spec.replicas, spec.shards, status]}
   - {group: monitoring.coreos.com, kind: AlertmanagerConfig, reads: [status]}
   - {group: monitoring.coreos.com, kind: PodMonitor, reads: [status]}
@@ -81,9 +299,46 @@ match:
   - {group: notification.toolkit.fluxcd.io, kind: Alert, reads: [status]}
   - {group: notification.toolkit.fluxcd.io, kind: Provider, reads: [status]}
   - {group: notification.toolkit.fluxcd.io, kind: Receiver}
+  - {group: objectbucket.io, kind: ObjectBucket, reads: [status.message, status.phase]}
+  - {group: objectbucket.io, kind: ObjectBucketClaim, reads: [status.message, status.phase]}
+  - {group: ocs.openshift.io, kind: OCSInitialization, reads: [status.message, status.phase]}
+  - {group: ocs.openshift.io, kind: StorageCluster, reads: [status]}
+  - {group: opentelemetry.io, kind: Instrumentation}
+  - {group: opentelemetry.io, kind: OpAMPBridge, reads: [spec.managementState, status.message]}
+  - {group: opentelemetry.io, kind: OpenTelemetryCollector, reads: [spec.managementState, spec.mode, spec.replicas, status]}
+  - {group: opentelemetry.io, kind: TargetAllocator, reads: [spec.managementState, status.message]}
+  - {group: operator.victoriametrics.com, kind: VLAgent, reads: [status]}
+  - {group: operator.victoriametrics.com, kind: VLCluster, reads: [status]}
+  - {group: operator.victoriametrics.com, kind: VLDistributed, reads: [status]}
+  - {group: operator.victoriametrics.com, kind: VLSingle, reads: [status]}
+  - {group: operator.victoriametrics.com, kind: VLogs, reads: [status]}
+  - {group: operator.victoriametrics.com, kind: VMAgent, reads: [status]}
+  - {group: operator.victoriametrics.com, kind: VMAlert, reads: [status]}
+  - {group: operator.victoriametrics.com, kind: VMAlertmanager, reads: [status]}
+  - {group: operator.victoriametrics.com, kind: VMAlertmanagerConfig, reads: [status]}
+  - {group: operator.victoriametrics.com, kind: VMAnomaly, reads: [status]}
+  - {group: operator.victoriametrics.com, kind: VMAnomalyConfig, reads: [status]}
+  - {group: operator.victoriametrics.com, kind: VMAuth, reads: [status]}
+  - {group: operator.victoriametrics.com, kind: VMCluster, reads: [status]}
+  - {group: operator.victoriametrics.com, kind: VMDistributed, reads: [status]}
+  - {group: operator.victoriametrics.com, kind: VMNodeScrape, reads: [status]}
+  - {group: operator.victoriametrics.com, kind: VMPodScrape, reads: [status]}
+  - {group: operator.victoriametrics.com, kind: VMProbe, reads: [status]}
+  - {group: operator.victoriametrics.com, kind: VMRule, reads: [status]}
+  - {group: operator.victoriametrics.com, kind: VMScrapeConfig, reads: [status]}
+  - {group: operator.victoriametrics.com, kind: VMServiceScrape, reads: [status]}
+  - {group: operator.victoriametrics.com, kind: VMSingle, reads: [status]}
+  - {group: operator.victoriametrics.com, kind: VMStaticScrape, reads: [status]}
+  - {group: operator.victoriametrics.com, kind: VMUser, reads: [status]}
+  - {group: operator.victoriametrics.com, kind: VTCluster, reads: [status]}
+  - {group: operator.victoriametrics.com, kind: VTSingle, reads: [status]}
   - {group: ops.crossplane.io, kind: CronOperation}
   - {group: ops.crossplane.io, kind: Operation}
   - {group: ops.crossplane.io, kind: WatchOperation}
+  - {group: packageregistry.k8s.elastic.co, kind: PackageRegistry, reads: [spec.version, status]}
+  - {group: pgv2.percona.com, kind: PerconaPGBackup, reads: [status.comments, status.error, status.state]}
+  - {group: pgv2.percona.com, kind: PerconaPGCluster, reads: [status]}
+  - {group: pgv2.percona.com, kind: PerconaPGRestore, reads: [status.comments, status.error, status.state]}
   - {group: pkg.crossplane.io, kind: Configuration}
   - {group: pkg.crossplane.io, kind: ConfigurationRevision, reads: [status]}
   - {group: pkg.crossplane.io, kind: ControllerConfig}
@@ -94,13 +349,81 @@ match:
   - {group: pkg.crossplane.io, kind: Lock}
   - {group: pkg.crossplane.io, kind: Provider}
   - {group: pkg.crossplane.io, kind: ProviderRevision, reads: [status]}
+  - {group: platform.confluent.io, kind: ClusterLink, reads: [status.appState, status.message, status.state]}
+  - {group: platform.confluent.io, kind: ConfluentRolebinding, reads: [status.appState, status.message, status.state]}
+  - {group: platform.confluent.io, kind: Connect, reads: [spec.replicas, status.message, status.phase, status.readyReplicas]}
+  - {group: platform.confluent.io, kind: Connector, reads: [status]}
+  - {group: platform.confluent.io, kind: ControlCenter, reads: [spec.replicas, status.message, status.phase, status.readyReplicas]}
+  - {group: platform.confluent.io, kind: KRaftController, reads: [spec.replicas, status.message, status.phase, status.readyReplicas]}
+  - {group: platform.confluent.io, kind: Kafka, reads: [spec.replicas, status.message, status.phase, status.readyReplicas]}
+  - {group: platform.confluent.io, kind: KafkaRestClass}
+  - {group: platform.confluent.io, kind: KafkaRestProxy, reads: [spec.replicas, status.message, status.phase, status.readyReplicas]}
+  - {group: platform.confluent.io, kind: KafkaTopic, reads: [status.appState, status.message, status.state]}
+  - {group: platform.confluent.io, kind: KsqlDB, reads: [spec.replicas, status.message, status.phase, status.readyReplicas]}
+  - {group: platform.confluent.io, kind: Schema, reads: [status.appState, status.message, status.state]}
+  - {group: platform.confluent.io, kind: SchemaExporter, reads: [status.appState, status.message, status.state]}
+  - {group: platform.confluent.io, kind: SchemaRegistry, reads: [spec.replicas, status.message, status.phase, status.readyReplicas]}
+  - {group: platform.confluent.io, kind: Zookeeper, reads: [spec.replicas, status.message, status.phase, status.readyReplicas]}
+  - {group: postgres-operator.crunchydata.com, kind: PGAdmin}
+  - {group: postgres-operator.crunchydata.com, kind: PGUpgrade, reads: [status]}
+  - {group: postgres-operator.crunchydata.com, kind: PostgresCluster, reads: [spec.instances.replicas, spec.shutdown, status]}
+  - {group: postgresql.cnpg.io, kind: Backup, reads: [status.error, status.phase]}
+  - {group: postgresql.cnpg.io, kind: Cluster, reads: [spec.imageName, spec.instances, status.image, status.phase, status.phaseReason, status.readyInstances]}
+  - {group: postgresql.cnpg.io, kind: ClusterImageCatalog}
+  - {group: postgresql.cnpg.io, kind: Database, reads: [status]}
+  - {group: postgresql.cnpg.io, kind: DatabaseRole, reads: [status]}
+  - {group: postgresql.cnpg.io, kind: ImageCatalog}
+  - {group: postgresql.cnpg.io, kind: Pooler, reads: [spec.instances, status.error, status.instances, status.phase, status.phaseReason]}
+  - {group: postgresql.cnpg.io, kind: Publication, reads: [status]}
+  - {group: postgresql.cnpg.io, kind: ScheduledBackup, reads: [spec.suspend, status.error]}
+  - {group: postgresql.cnpg.io, kind: Subscription, reads: [status]}
+  - {group: protect.trident.netapp.io, kind: AppVault, reads: [status.error, status.state]}
+  - {group: protect.trident.netapp.io, kind: Application}
+  - {group: protect.trident.netapp.io, kind: Backup, reads: [status.error, status.state]}
+  - {group: protect.trident.netapp.io, kind: BackupInplaceRestore, reads: [status.error, status.state]}
+  - {group: protect.trident.netapp.io, kind: BackupRestore, reads: [status.error, status.state]}
+  - {group: protect.trident.netapp.io, kind: ExecHook, reads: [spec.enabled, status.error]}
+  - {group: protect.trident.netapp.io, kind: ExecHooksRun, reads: [status.error, status.state]}
+  - {group: protect.trident.netapp.io, kind: ResourceBackup, reads: [status.error, status.state]}
+  - {group: protect.trident.netapp.io, kind: Schedule, reads: [spec.enabled, status.error]}
+  - {group: protect.trident.netapp.io, kind: ShutdownSnapshot, reads: [status.error, status.state]}
+  - {group: protect.trident.netapp.io, kind: Snapshot, reads: [status.error, status.state]}
+  - {group: protect.trident.netapp.io, kind: SnapshotInplaceRestore, reads: [status.error, status.state]}
+  - {group: protect.trident.netapp.io, kind: SnapshotRestore, reads: [status.error, status.state]}
   - {group: protection.crossplane.io, kind: ClusterUsage}
   - {group: protection.crossplane.io, kind: Usage}
+  - {group: psmdb.percona.com, kind: PerconaServerMongoDB, reads: [status]}
+  - {group: psmdb.percona.com, kind: PerconaServerMongoDBBackup, reads: [status.error, status.state]}
+  - {group: psmdb.percona.com, kind: PerconaServerMongoDBRestore, reads: [status.error, status.state]}
+  - {group: pxc.percona.com, kind: PerconaXtraDBCluster, reads: [status]}
+  - {group: pxc.percona.com, kind: PerconaXtraDBClusterBackup, reads: [status.comments, status.error, status.state]}
+  - {group: pxc.percona.com, kind: PerconaXtraDBClusterRestore, reads: [status.comments, status.error, status.state]}
+  - {group: rabbitmq.com, kind: Binding}
+  - {group: rabbitmq.com, kind: Exchange}
+  - {group: rabbitmq.com, kind: Federation}
+  - {group: rabbitmq.com, kind: OperatorPolicy}
+  - {group: rabbitmq.com, kind: Permission}
+  - {group: rabbitmq.com, kind: Policy}
+  - {group: rabbitmq.com, kind: Queue}
+  - {group: rabbitmq.com, kind: RabbitmqCluster, reads: [status]}
+  - {group: rabbitmq.com, kind: SchemaReplication}
+  - {group: rabbitmq.com, kind: Shovel}
+  - {group: rabbitmq.com, kind: SuperStream}
+  - {group: rabbitmq.com, kind: TopicPermission}
+  - {group: rabbitmq.com, kind: User}
+  - {group: rabbitmq.com, kind: Vhost}
+  - {group: reaper.k8ssandra.io, kind: Reaper}
   - {group: serving.knative.dev, kind: Configuration}
   - {group: serving.knative.dev, kind: DomainMapping}
   - {group: serving.knative.dev, kind: Revision}
   - {group: serving.knative.dev, kind: Route}
   - {group: serving.knative.dev, kind: Service}
+  - {group: snapshot.storage.k8s.io, kind: VolumeSnapshot, reads: [status.error, status.message, status.readyToUse]}
+  - {group: snapshot.storage.k8s.io, kind: VolumeSnapshotClass}
+  - {group: snapshot.storage.k8s.io, kind: VolumeSnapshotContent, reads: [status.error, status.message, status.readyToUse]}
+  - {group: solr.apache.org, kind: SolrBackup, reads: [spec.recurrence.schedule, status]}
+  - {group: solr.apache.org, kind: SolrCloud, reads: [spec.replicas, status.message, status.readyReplicas, status.replicas, status.targetVersion, status.upToDateNodes, status.version]}
+  - {group: solr.apache.org, kind: SolrPrometheusExporter, reads: [status.message, status.ready]}
   - {group: source.extensions.fluxcd.io, kind: ArtifactGenerator}
   - {group: source.toolkit.fluxcd.io, kind: Bucket}
   - {group: source.toolkit.fluxcd.io, kind: ExternalArtifact}
@@ -108,4 +431,25 @@ match:
   - {group: source.toolkit.fluxcd.io, kind: HelmChart}
   - {group: source.toolkit.fluxcd.io, kind: HelmRepository, reads: [spec.type, status]}
   - {group: source.toolkit.fluxcd.io, kind: OCIRepository}
+  - {group: stackconfigpolicy.k8s.elastic.co, kind: StackConfigPolicy, reads: [status.message, status.phase]}
+  - {group: stargate.k8ssandra.io, kind: Stargate}
+  - {group: sts.min.io, kind: PolicyBinding}
+  - {group: trident.netapp.io, kind: TridentActionMirrorUpdate, reads: [status.message, status.state]}
+  - {group: trident.netapp.io, kind: TridentActionSnapshotRestore, reads: [status.message, status.state]}
+  - {group: trident.netapp.io, kind: TridentBackendConfig, reads: [status.lastOperationStatus, status.message, status.phase]}
+  - {group: trident.netapp.io, kind: TridentOrchestrator, reads: [status.message, status.status]}
   - {group: trust.cert-manager.io, kind: Bundle}
+  - {group: velero.io, kind: Backup, reads: [status]}
+  - {group: velero.io, kind: BackupRepository, reads: [status.failureReason, status.message, status.phase]}
+  - {group: velero.io, kind: BackupStorageLocation, reads: [status.failureReason, status.message, status.phase]}
+  - {group: velero.io, kind: DataDownload, reads: [status]}
+  - {group: velero.io, kind: DataUpload, reads: [status]}
+  - {group: velero.io, kind: DeleteBackupRequest, reads: [status.errors, status.failureReason, status.message, status.phase]}
+  - {group: velero.io, kind: DownloadRequest, reads: [status.errors, status.failureReason, status.message, status.phase]}
+  - {group: velero.io, kind: PodVolumeBackup, reads: [status]}
+  - {group: velero.io, kind: PodVolumeRestore, reads: [status]}
+  - {group: velero.io, kind: Restore, reads: [status]}
+  - {group: velero.io, kind: Schedule, reads: [spec.paused, status]}
+  - {group: velero.io, kind: ServerStatusRequest, reads: [status.errors, status.failureReason, status.message, status.phase]}
+  - {group: velero.io, kind: VolumeSnapshotLocation, reads: [status.failureReason, status.message, status.phase]}
+  - {group: zookeeper.pravega.io, kind: ZookeeperCluster, reads: [spec.image.tag, spec.replicas, status]}

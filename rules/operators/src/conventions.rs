@@ -9,6 +9,7 @@ mod field;
 mod gateway;
 mod lag;
 mod owned;
+mod parked;
 mod replicas;
 mod words;
 
@@ -18,6 +19,7 @@ pub use field::{Annotated, Phase, Present, annotated, phase, present};
 pub use gateway::{ATTACHED, Each, Parents, each};
 pub use lag::{Agrees, Current, agrees};
 pub use owned::{Owns, WORKLOADS, owns};
+pub use parked::{UnlessParked, unless_parked};
 pub use replicas::{Replicas, replicas, tally};
 
 use kubehale_sdk::{Object, Status, Verdict};

@@ -21,7 +21,7 @@ fn server(server: &Object) -> Verdict {
     if server.at("spec.mode").text() == "DaemonSet" {
         return (ready("Reconciled").optional(), owns("DaemonSet")).judge(server);
     }
-    (ready("Reconciled"), Logic(available), Logic(counts), owns("StatefulSet")).judge(server)
+    (ready("Reconciled").progressing("NotFound"), Logic(available), Logic(counts), owns("StatefulSet")).judge(server)
 }
 
 /// `Available` counts ready pods of any revision. It is `Degraded` while only some are ready.
