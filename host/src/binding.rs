@@ -149,7 +149,8 @@ impl Bound {
         if self.binding.ignores_reads {
             lookups.iter_mut().for_each(|(_, projection)| *projection = crate::rule::Projection::everything());
         }
-        let grants = Grants { params: params.as_str().into(), limits: *limits, secrets: *secrets, lookups };
+        let params = rule.manifest().map_or_else(|| params.clone(), |manifest| manifest.params_under(params));
+        let grants = Grants { params: params.into(), limits: *limits, secrets: *secrets, lookups };
         let sandbox = loader.sandbox()?;
         let program = sandbox.load(rule, grants, matches!(source, Source::Builtin(_)))?;
         match sandbox.check_params(&program, now) {

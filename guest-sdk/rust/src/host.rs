@@ -8,6 +8,9 @@ use crate::wasm as imports;
 use serde::de::DeserializeOwned;
 
 /// The parameters that the user bound to this rule, decoded from a JSON object.
+///
+/// The manifest's `params` stand in for keys that the user does not give. That is also how
+/// `kubehale build` bakes a script into a copy of its interpreter, which need do nothing for it.
 pub fn params<T: DeserializeOwned>() -> Result<T, String> {
     serde_json::from_str(&imports::params()).map_err(|error| format!("cannot decode params: {error}"))
 }

@@ -4,6 +4,7 @@ use super::projection::split_path;
 use super::{KindMatch, Projection};
 use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 use std::path::Path;
 
 const MANIFEST_VERSION: u32 = 1;
@@ -28,6 +29,9 @@ pub struct Manifest {
     reads: Option<Vec<String>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     lookups: Vec<Entry>,
+    /// What a binding's params start from. A script is shipped here, in a copy of its interpreter.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    params: Map<String, Value>,
 }
 
 fn current_version() -> u32 {
@@ -122,6 +126,16 @@ impl Manifest {
     /// The kinds that the rule may look up.
     pub fn lookups(&self) -> impl Iterator<Item = &KindMatch> {
         self.lookups.iter().map(|entry| &entry.pattern)
+    }
+
+    /// The manifest's params, with each key that a binding gives in place of its own.
+    pub(crate) fn params_under(&self, given: &str) -> String {
+        if self.params.is_empty() {
+            return given.into();
+        }
+        let mut params = self.params.clone();
+        params.extend(serde_json::from_str::<Map<String, Value>>(given).unwrap_or_default());
+        Value::Object(params).to_string()
     }
 
     /// The fields that the rule sees of a kind. Bound to a kind that it does not name, it sees
