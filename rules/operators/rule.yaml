@@ -7,12 +7,16 @@ lookups:
   - {group: apps, kind: DaemonSet, reads: [spec.selector, status.currentNumberScheduled, status.desiredNumberScheduled, status.numberAvailable, status.updatedNumberScheduled]}
   - {group: apps, kind: Deployment, reads: [spec.replicas, spec.selector, status.readyReplicas, status.replicas, status.updatedReplicas]}
   - {group: apps, kind: StatefulSet, reads: [spec.replicas, spec.selector, status.readyReplicas, status.replicas, status.updatedReplicas]}
+  - {group: operators.coreos.com, kind: ClusterServiceVersion, reads: [status.message, status.phase]}
 match:
+  - {group: "*.azure.com", kind: "*", reads: [status]}
+  - {group: "*.cnrm.cloud.google.com", kind: "*"}
   - {group: "*.crossplane.io", kind: "*"}
   - {group: "*.crossplane.io", kind: ClusterProviderConfig}
   - {group: "*.crossplane.io", kind: ProviderConfig}
   - {group: "*.crossplane.io", kind: ProviderConfigUsage}
   - {group: "*.crossplane.io", kind: StoreConfig}
+  - {group: "*.services.k8s.aws", kind: "*"}
   - {group: "*.upbound.io", kind: "*"}
   - {group: "*.upbound.io", kind: ClusterProviderConfig}
   - {group: "*.upbound.io", kind: ProviderConfig}
@@ -24,6 +28,12 @@ match:
   - {group: acme.cert-manager.io, kind: Challenge, reads: [status.reason, status.state]}
   - {group: acme.cert-manager.io, kind: Order, reads: [status.reason, status.state]}
   - {group: agent.k8s.elastic.co, kind: Agent, reads: [spec.version, status]}
+  - {group: addon.open-cluster-management.io, kind: AddOnDeploymentConfig}
+  - {group: addon.open-cluster-management.io, kind: AddOnTemplate}
+  - {group: addon.open-cluster-management.io, kind: ClusterManagementAddOn}
+  - {group: addon.open-cluster-management.io, kind: ManagedClusterAddOn, reads: [status]}
+  - {group: addons.cluster.x-k8s.io, kind: ClusterResourceSet, reads: [status]}
+  - {group: addons.cluster.x-k8s.io, kind: ClusterResourceSetBinding}
   - {group: apiextensions.crossplane.io, kind: ClusterUsage}
   - {group: apiextensions.crossplane.io, kind: CompositeResourceDefinition}
   - {group: apiextensions.crossplane.io, kind: Composition}
@@ -33,6 +43,10 @@ match:
   - {group: apiextensions.crossplane.io, kind: ManagedResourceDefinition}
   - {group: apiextensions.crossplane.io, kind: Usage}
   - {group: apm.k8s.elastic.co, kind: ApmServer, reads: [spec.version, status]}
+  - {group: apps.3scale.net, kind: APIManager}
+  - {group: apps.3scale.net, kind: APIManagerBackup, reads: [status.completed, status.message]}
+  - {group: apps.3scale.net, kind: APIManagerRestore, reads: [status.completed, status.message]}
+  - {group: apps.openshift.io, kind: DeploymentConfig, reads: [spec.replicas, status.availableReplicas, status.replicas, status.updatedReplicas]}
   - {group: argoproj.io, kind: AnalysisRun, reads: [status.message, status.phase]}
   - {group: argoproj.io, kind: AnalysisTemplate}
   - {group: argoproj.io, kind: ClusterAnalysisTemplate}
@@ -90,6 +104,33 @@ match:
   - {group: ceph.rook.io, kind: CephObjectZone, reads: [status.message, status.phase]}
   - {group: ceph.rook.io, kind: CephObjectZoneGroup, reads: [status.message, status.phase]}
   - {group: ceph.rook.io, kind: CephRBDMirror, reads: [status.message, status.phase]}
+  - {group: auto.pulumi.com, kind: Update}
+  - {group: auto.pulumi.com, kind: Workspace}
+  - {group: bootstrap.cluster.x-k8s.io, kind: "*", reads: [status]}
+  - {group: bootstrap.cluster.x-k8s.io, kind: "*Template"}
+  - {group: bootstrap.cluster.x-k8s.io, kind: EKSConfig, reads: [status]}
+  - {group: bootstrap.cluster.x-k8s.io, kind: EKSConfigTemplate}
+  - {group: bootstrap.cluster.x-k8s.io, kind: KubeadmConfig, reads: [status]}
+  - {group: bootstrap.cluster.x-k8s.io, kind: KubeadmConfigTemplate}
+  - {group: bootstrap.cluster.x-k8s.io, kind: NodeadmConfig, reads: [status]}
+  - {group: bootstrap.cluster.x-k8s.io, kind: NodeadmConfigTemplate}
+  - {group: build.openshift.io, kind: Build, reads: [status.message, status.phase]}
+  - {group: build.openshift.io, kind: BuildConfig}
+  - {group: capabilities.3scale.net, kind: ActiveDoc}
+  - {group: capabilities.3scale.net, kind: Application, reads: [status.message, status.state]}
+  - {group: capabilities.3scale.net, kind: ApplicationAuth}
+  - {group: capabilities.3scale.net, kind: Backend}
+  - {group: capabilities.3scale.net, kind: CustomPolicyDefinition}
+  - {group: capabilities.3scale.net, kind: DeveloperAccount, reads: [status.accountState, status.message]}
+  - {group: capabilities.3scale.net, kind: DeveloperUser, reads: [status.developerUserState, status.message]}
+  - {group: capabilities.3scale.net, kind: OpenAPI}
+  - {group: capabilities.3scale.net, kind: Product}
+  - {group: capabilities.3scale.net, kind: ProxyConfigPromote}
+  - {group: capabilities.3scale.net, kind: Tenant, reads: [status.message, status.state]}
+  - {group: cdi.kubevirt.io, kind: CDI, reads: [status]}
+  - {group: cdi.kubevirt.io, kind: DataImportCron}
+  - {group: cdi.kubevirt.io, kind: DataSource}
+  - {group: cdi.kubevirt.io, kind: DataVolume, reads: [status]}
   - {group: cert-manager.io, kind: Certificate, reads: [status]}
   - {group: cert-manager.io, kind: CertificateRequest}
   - {group: cert-manager.io, kind: ClusterIssuer}
@@ -104,8 +145,44 @@ match:
   - {group: clickhouse.altinity.com, kind: ClickHouseInstallation, reads: [spec.stop, spec.suspend, status]}
   - {group: clickhouse.altinity.com, kind: ClickHouseInstallationTemplate}
   - {group: clickhouse.altinity.com, kind: ClickHouseOperatorConfiguration}
+  - {group: cilium.io, kind: CiliumBGPAdvertisement}
+  - {group: cilium.io, kind: CiliumBGPClusterConfig}
+  - {group: cilium.io, kind: CiliumBGPNodeConfigOverride}
+  - {group: cilium.io, kind: CiliumBGPPeerConfig}
+  - {group: cilium.io, kind: CiliumBGPPeeringPolicy}
+  - {group: cilium.io, kind: CiliumCIDRGroup}
+  - {group: cilium.io, kind: CiliumClusterwideEnvoyConfig}
+  - {group: cilium.io, kind: CiliumClusterwideNetworkPolicy}
+  - {group: cilium.io, kind: CiliumEgressGatewayPolicy}
+  - {group: cilium.io, kind: CiliumEnvoyConfig}
+  - {group: cilium.io, kind: CiliumL2AnnouncementPolicy}
+  - {group: cilium.io, kind: CiliumLoadBalancerIPPool}
+  - {group: cilium.io, kind: CiliumLocalRedirectPolicy}
+  - {group: cilium.io, kind: CiliumNetworkPolicy}
+  - {group: cilium.io, kind: CiliumNodeConfig}
+  - {group: cilium.io, kind: CiliumPodIPPool}
+  - {group: clone.kubevirt.io, kind: VirtualMachineClone, reads: [status.message, status.phase]}
+  - {group: cloud.google.com, kind: BackendConfig}
+  - {group: cluster.karmada.io, kind: Cluster}
+  - {group: cluster.open-cluster-management.io, kind: ClusterClaim}
+  - {group: cluster.open-cluster-management.io, kind: ManagedCluster}
+  - {group: cluster.open-cluster-management.io, kind: ManagedClusterSet}
+  - {group: cluster.open-cluster-management.io, kind: ManagedClusterSetBinding}
+  - {group: cluster.open-cluster-management.io, kind: Placement}
+  - {group: cluster.open-cluster-management.io, kind: PlacementDecision}
   - {group: cluster.x-k8s.io, kind: Cluster, reads: [status]}
+  - {group: cluster.x-k8s.io, kind: ClusterClass}
   - {group: cluster.x-k8s.io, kind: Machine, reads: [status]}
+  - {group: cluster.x-k8s.io, kind: MachineDeployment, reads: [spec.replicas, status]}
+  - {group: cluster.x-k8s.io, kind: MachineDrainRule}
+  - {group: cluster.x-k8s.io, kind: MachineHealthCheck, reads: [status]}
+  - {group: cluster.x-k8s.io, kind: MachinePool, reads: [spec.replicas, status]}
+  - {group: cluster.x-k8s.io, kind: MachineSet, reads: [spec.replicas, status]}
+  - {group: config.karmada.io, kind: ResourceInterpreterCustomization}
+  - {group: config.karmada.io, kind: ResourceInterpreterWebhookConfiguration}
+  - {group: config.openshift.io, kind: APIServer}
+  - {group: config.openshift.io, kind: Authentication}
+  - {group: config.openshift.io, kind: Build}
   - {group: config.openshift.io, kind: ClusterOperator, reads: [status]}
   - {group: control.k8ssandra.io, kind: CassandraTask}
   - {group: control.k8ssandra.io, kind: K8ssandraTask}
@@ -177,10 +254,53 @@ match:
   - {group: db.atlasgo.io, kind: AtlasSchema, reads: [spec.backoffLimit, status]}
   - {group: elasticsearch.k8s.elastic.co, kind: Elasticsearch, reads: [spec.nodeSets.count, spec.version, status]}
   - {group: enterprisesearch.k8s.elastic.co, kind: EnterpriseSearch, reads: [spec.version, status]}
+  - {group: config.openshift.io, kind: ClusterVersion, reads: [status]}
+  - {group: config.openshift.io, kind: Console}
+  - {group: config.openshift.io, kind: DNS}
+  - {group: config.openshift.io, kind: Image}
+  - {group: config.openshift.io, kind: ImageDigestMirrorSet}
+  - {group: config.openshift.io, kind: ImageTagMirrorSet}
+  - {group: config.openshift.io, kind: Infrastructure}
+  - {group: config.openshift.io, kind: Ingress}
+  - {group: config.openshift.io, kind: OAuth}
+  - {group: config.openshift.io, kind: OperatorHub}
+  - {group: config.openshift.io, kind: Project}
+  - {group: config.openshift.io, kind: Proxy}
+  - {group: config.openshift.io, kind: Scheduler}
+  - {group: console.openshift.io, kind: ConsoleCLIDownload}
+  - {group: console.openshift.io, kind: ConsoleLink}
+  - {group: console.openshift.io, kind: ConsoleNotification}
+  - {group: console.openshift.io, kind: ConsolePlugin}
+  - {group: controlplane.cluster.x-k8s.io, kind: "*", reads: [spec.replicas, status]}
+  - {group: controlplane.cluster.x-k8s.io, kind: "*Template"}
+  - {group: controlplane.cluster.x-k8s.io, kind: AWSManagedControlPlane, reads: [status]}
+  - {group: controlplane.cluster.x-k8s.io, kind: AWSManagedControlPlaneTemplate}
+  - {group: controlplane.cluster.x-k8s.io, kind: KubeadmControlPlane, reads: [spec.replicas, spec.version, status]}
+  - {group: controlplane.cluster.x-k8s.io, kind: KubeadmControlPlaneTemplate}
+  - {group: controlplane.cluster.x-k8s.io, kind: ROSAControlPlane, reads: [status]}
+  - {group: core.cnrm.cloud.google.com, kind: ConfigConnector, reads: [status.errors, status.healthy, status.message]}
+  - {group: core.cnrm.cloud.google.com, kind: ConfigConnectorContext, reads: [status.errors, status.healthy, status.message]}
+  - {group: core.gardener.cloud, kind: BackupBucket, reads: [status.lastOperation.description, status.lastOperation.state]}
+  - {group: core.gardener.cloud, kind: BackupEntry, reads: [status.lastOperation.description, status.lastOperation.state]}
+  - {group: core.gardener.cloud, kind: Shoot, reads: [status]}
+  - {group: customize.core.cnrm.cloud.google.com, kind: "*", reads: [status.errors, status.healthy, status.message]}
+  - {group: enterprise.gloo.solo.io, kind: AuthConfig, reads: [status]}
+  - {group: export.kubevirt.io, kind: VirtualMachineExport, reads: [status.message, status.phase]}
+  - {group: extensions.istio.io, kind: TrafficExtension, reads: [status]}
+  - {group: extensions.istio.io, kind: WasmPlugin, reads: [status]}
+  - {group: externaldns.k8s.io, kind: DNSEndpoint}
   - {group: fluxcd.controlplane.io, kind: FluxInstance}
   - {group: fluxcd.controlplane.io, kind: FluxReport}
   - {group: fluxcd.controlplane.io, kind: ResourceSet}
   - {group: fluxcd.controlplane.io, kind: ResourceSetInputProvider}
+  - {group: gateway.envoyproxy.io, kind: Backend}
+  - {group: gateway.envoyproxy.io, kind: BackendTrafficPolicy, reads: [status.ancestors]}
+  - {group: gateway.envoyproxy.io, kind: ClientTrafficPolicy, reads: [status.ancestors]}
+  - {group: gateway.envoyproxy.io, kind: EnvoyExtensionPolicy, reads: [status.ancestors]}
+  - {group: gateway.envoyproxy.io, kind: EnvoyPatchPolicy, reads: [status.ancestors]}
+  - {group: gateway.envoyproxy.io, kind: EnvoyProxy, reads: [status.ancestors]}
+  - {group: gateway.envoyproxy.io, kind: HTTPRouteFilter, reads: [status.ancestors]}
+  - {group: gateway.envoyproxy.io, kind: SecurityPolicy, reads: [status.ancestors]}
   - {group: gateway.networking.k8s.io, kind: BackendLBPolicy, reads: [status.ancestors]}
   - {group: gateway.networking.k8s.io, kind: BackendTLSPolicy, reads: [status.ancestors]}
   - {group: gateway.networking.k8s.io, kind: GRPCRoute, reads: [spec.parentRefs, status.parents]}
@@ -214,7 +334,21 @@ match:
   - {group: groupsnapshot.storage.k8s.io, kind: VolumeGroupSnapshot, reads: [status.error, status.message, status.readyToUse]}
   - {group: groupsnapshot.storage.k8s.io, kind: VolumeGroupSnapshotClass}
   - {group: groupsnapshot.storage.k8s.io, kind: VolumeGroupSnapshotContent, reads: [status.error, status.message, status.readyToUse]}
+  - {group: gateway.networking.x-k8s.io, kind: XMesh}
+  - {group: gateway.solo.io, kind: Gateway, reads: [status]}
+  - {group: gateway.solo.io, kind: MatchableHttpGateway, reads: [status]}
+  - {group: gateway.solo.io, kind: MatchableTcpGateway, reads: [status]}
+  - {group: gateway.solo.io, kind: RouteOption, reads: [status]}
+  - {group: gateway.solo.io, kind: RouteTable, reads: [status]}
+  - {group: gateway.solo.io, kind: VirtualHostOption, reads: [status]}
+  - {group: gateway.solo.io, kind: VirtualService, reads: [status]}
+  - {group: gloo.solo.io, kind: Proxy, reads: [status]}
+  - {group: gloo.solo.io, kind: Settings, reads: [status]}
+  - {group: gloo.solo.io, kind: Upstream, reads: [status]}
+  - {group: gloo.solo.io, kind: UpstreamGroup, reads: [status]}
   - {group: helm.toolkit.fluxcd.io, kind: HelmRelease}
+  - {group: iammanager.keikoproj.io, kind: Iamrole, reads: [status.errorDescription, status.state]}
+  - {group: image.openshift.io, kind: ImageStream, reads: [status.tags]}
   - {group: image.toolkit.fluxcd.io, kind: ImagePolicy}
   - {group: image.toolkit.fluxcd.io, kind: ImageRepository}
   - {group: image.toolkit.fluxcd.io, kind: ImageUpdateAutomation}
@@ -286,6 +420,95 @@ match:
   - {group: mongodb.com, kind: MongoDBSearch, reads: [status.message, status.phase]}
   - {group: mongodb.com, kind: MongoDBUser, reads: [status.message, status.phase]}
   - {group: mongodbcommunity.mongodb.com, kind: MongoDBCommunity, reads: [spec.version, status.message, status.phase, status.version]}
+  - {group: imageregistry.operator.openshift.io, kind: Config, reads: [status]}
+  - {group: infrastructure.cluster.x-k8s.io, kind: "*", reads: [status]}
+  - {group: infrastructure.cluster.x-k8s.io, kind: "*Identity"}
+  - {group: infrastructure.cluster.x-k8s.io, kind: "*Template"}
+  - {group: infrastructure.cluster.x-k8s.io, kind: AWSCluster, reads: [status]}
+  - {group: infrastructure.cluster.x-k8s.io, kind: AWSFargateProfile, reads: [status]}
+  - {group: infrastructure.cluster.x-k8s.io, kind: AWSMachine, reads: [status]}
+  - {group: infrastructure.cluster.x-k8s.io, kind: AWSMachinePool, reads: [status]}
+  - {group: infrastructure.cluster.x-k8s.io, kind: AWSManagedCluster, reads: [status]}
+  - {group: infrastructure.cluster.x-k8s.io, kind: AWSManagedMachinePool, reads: [status]}
+  - {group: infrastructure.cluster.x-k8s.io, kind: AzureASOManagedCluster, reads: [status]}
+  - {group: infrastructure.cluster.x-k8s.io, kind: AzureASOManagedControlPlane, reads: [status]}
+  - {group: infrastructure.cluster.x-k8s.io, kind: AzureASOManagedMachinePool, reads: [status]}
+  - {group: infrastructure.cluster.x-k8s.io, kind: AzureCluster, reads: [status]}
+  - {group: infrastructure.cluster.x-k8s.io, kind: AzureMachine, reads: [status]}
+  - {group: infrastructure.cluster.x-k8s.io, kind: AzureMachinePool, reads: [status]}
+  - {group: infrastructure.cluster.x-k8s.io, kind: AzureMachinePoolMachine, reads: [status]}
+  - {group: infrastructure.cluster.x-k8s.io, kind: AzureManagedCluster, reads: [status]}
+  - {group: infrastructure.cluster.x-k8s.io, kind: AzureManagedControlPlane, reads: [status]}
+  - {group: infrastructure.cluster.x-k8s.io, kind: AzureManagedMachinePool, reads: [status]}
+  - {group: infrastructure.cluster.x-k8s.io, kind: DevCluster, reads: [status]}
+  - {group: infrastructure.cluster.x-k8s.io, kind: DevMachine, reads: [status]}
+  - {group: infrastructure.cluster.x-k8s.io, kind: DevMachinePool, reads: [status]}
+  - {group: infrastructure.cluster.x-k8s.io, kind: ROSACluster, reads: [status]}
+  - {group: infrastructure.cluster.x-k8s.io, kind: ROSAMachinePool, reads: [status]}
+  - {group: infrastructure.cluster.x-k8s.io, kind: ROSANetwork}
+  - {group: infrastructure.cluster.x-k8s.io, kind: ROSARoleConfig}
+  - {group: install.istio.io, kind: IstioOperator, reads: [status.message, status.status]}
+  - {group: instancetype.kubevirt.io, kind: VirtualMachineClusterInstancetype}
+  - {group: instancetype.kubevirt.io, kind: VirtualMachineClusterPreference}
+  - {group: instancetype.kubevirt.io, kind: VirtualMachineInstancetype}
+  - {group: instancetype.kubevirt.io, kind: VirtualMachinePreference}
+  - {group: ipam.cluster.x-k8s.io, kind: IPAddress}
+  - {group: ipam.cluster.x-k8s.io, kind: IPAddressClaim, reads: [status.addressRef.name]}
+  - {group: karpenter.k8s.aws, kind: EC2NodeClass}
+  - {group: karpenter.sh, kind: NodeClaim, reads: [status]}
+  - {group: karpenter.sh, kind: NodeOverlay}
+  - {group: karpenter.sh, kind: NodePool}
+  - {group: kiali.io, kind: Kiali}
+  - {group: kiali.io, kind: OSSMConsole}
+  - {group: kubevirt.io, kind: KubeVirt, reads: [status]}
+  - {group: kubevirt.io, kind: VirtualMachine, reads: [spec.runStrategy, spec.running, status]}
+  - {group: kubevirt.io, kind: VirtualMachineInstance, reads: [status]}
+  - {group: kubevirt.io, kind: VirtualMachineInstanceMigration, reads: [status.message, status.phase]}
+  - {group: kubevirt.io, kind: VirtualMachineInstanceReplicaSet, reads: [spec.replicas, status.readyReplicas, status.replicas]}
+  - {group: kustomize.toolkit.fluxcd.io, kind: Kustomization}
+  - {group: machine.openshift.io, kind: ControlPlaneMachineSet, reads: [status]}
+  - {group: machine.openshift.io, kind: Machine, reads: [status.errorMessage, status.phase]}
+  - {group: machine.openshift.io, kind: MachineHealthCheck}
+  - {group: machine.openshift.io, kind: MachineSet, reads: [spec.replicas, status.availableReplicas, status.errorMessage, status.replicas]}
+  - {group: machineconfiguration.openshift.io, kind: MachineConfig}
+  - {group: machineconfiguration.openshift.io, kind: MachineConfigPool, reads: [spec.configuration.name, status.configuration.name]}
+  - {group: metallb.io, kind: BFDProfile}
+  - {group: metallb.io, kind: BGPAdvertisement}
+  - {group: metallb.io, kind: BGPPeer}
+  - {group: metallb.io, kind: Community}
+  - {group: metallb.io, kind: ConfigurationState, reads: [status.errorSummary, status.result]}
+  - {group: metallb.io, kind: IPAddressPool}
+  - {group: metallb.io, kind: L2Advertisement}
+  - {group: microgateway.airlock.com, kind: APIProtection}
+  - {group: microgateway.airlock.com, kind: AccessControlPolicy, reads: [status.ancestors]}
+  - {group: microgateway.airlock.com, kind: CSRFProtection}
+  - {group: microgateway.airlock.com, kind: ContentSecurityPolicy, reads: [status.ancestors]}
+  - {group: microgateway.airlock.com, kind: CustomResponse}
+  - {group: microgateway.airlock.com, kind: CustomResponsePolicy, reads: [status.ancestors]}
+  - {group: microgateway.airlock.com, kind: DenyRules}
+  - {group: microgateway.airlock.com, kind: EnvoyCluster}
+  - {group: microgateway.airlock.com, kind: EnvoyExtensionPolicy, reads: [status.ancestors]}
+  - {group: microgateway.airlock.com, kind: EnvoyHTTPFilter}
+  - {group: microgateway.airlock.com, kind: GatewayParameters}
+  - {group: microgateway.airlock.com, kind: GraphQL}
+  - {group: microgateway.airlock.com, kind: HeaderRewrites}
+  - {group: microgateway.airlock.com, kind: ICAPPolicy, reads: [status.ancestors]}
+  - {group: microgateway.airlock.com, kind: ICAPProvider}
+  - {group: microgateway.airlock.com, kind: IdentityPropagation}
+  - {group: microgateway.airlock.com, kind: JWKS}
+  - {group: microgateway.airlock.com, kind: JWT}
+  - {group: microgateway.airlock.com, kind: Limits}
+  - {group: microgateway.airlock.com, kind: LogMaskingPolicy, reads: [status.ancestors]}
+  - {group: microgateway.airlock.com, kind: OIDCProvider}
+  - {group: microgateway.airlock.com, kind: OIDCRelyingParty}
+  - {group: microgateway.airlock.com, kind: OpenAPI}
+  - {group: microgateway.airlock.com, kind: Parser}
+  - {group: microgateway.airlock.com, kind: RateLimitPolicy, reads: [status.ancestors]}
+  - {group: microgateway.airlock.com, kind: RedisProvider}
+  - {group: microgateway.airlock.com, kind: SessionHandling}
+  - {group: microgateway.airlock.com, kind: Telemetry}
+  - {group: microgateway.airlock.com, kind: TokenExchange}
+  - {group: migrations.kubevirt.io, kind: MigrationPolicy}
   - {group: monitoring.coreos.com, kind: Alertmanager, reads: [spec.mode, spec.replicas, spec.shards, status]}
   - {group: monitoring.coreos.com, kind: AlertmanagerConfig, reads: [status]}
   - {group: monitoring.coreos.com, kind: PodMonitor, reads: [status]}
@@ -296,6 +519,28 @@ match:
   - {group: monitoring.coreos.com, kind: ScrapeConfig, reads: [status]}
   - {group: monitoring.coreos.com, kind: ServiceMonitor, reads: [status]}
   - {group: monitoring.coreos.com, kind: ThanosRuler, reads: [spec.mode, spec.replicas, spec.shards, status]}
+  - {group: networking.gke.io, kind: FrontendConfig}
+  - {group: networking.gke.io, kind: GCPAuthzPolicy, reads: [status.ancestors]}
+  - {group: networking.gke.io, kind: GCPBackendPolicy, reads: [status.ancestors]}
+  - {group: networking.gke.io, kind: GCPClientTLSPolicy, reads: [status.ancestors]}
+  - {group: networking.gke.io, kind: GCPGatewayPolicy, reads: [status.ancestors]}
+  - {group: networking.gke.io, kind: GCPRoutingExtension, reads: [status.ancestors]}
+  - {group: networking.gke.io, kind: GCPServerTLSPolicy, reads: [status.ancestors]}
+  - {group: networking.gke.io, kind: GCPSessionAffinityPolicy, reads: [status.ancestors]}
+  - {group: networking.gke.io, kind: GCPTrafficDistributionPolicy, reads: [status.ancestors]}
+  - {group: networking.gke.io, kind: GCPTrafficExtension, reads: [status.ancestors]}
+  - {group: networking.gke.io, kind: HealthCheckPolicy, reads: [status.ancestors]}
+  - {group: networking.gke.io, kind: ManagedCertificate, reads: [status]}
+  - {group: networking.istio.io, kind: DestinationRule, reads: [status]}
+  - {group: networking.istio.io, kind: EnvoyFilter, reads: [status]}
+  - {group: networking.istio.io, kind: Gateway, reads: [status]}
+  - {group: networking.istio.io, kind: ProxyConfig, reads: [status]}
+  - {group: networking.istio.io, kind: ServiceEntry, reads: [status]}
+  - {group: networking.istio.io, kind: Sidecar, reads: [status]}
+  - {group: networking.istio.io, kind: VirtualService, reads: [status]}
+  - {group: networking.istio.io, kind: WorkloadEntry, reads: [status]}
+  - {group: networking.istio.io, kind: WorkloadGroup, reads: [status]}
+  - {group: nmstate.io, kind: NodeNetworkConfigurationPolicy}
   - {group: notification.toolkit.fluxcd.io, kind: Alert, reads: [status]}
   - {group: notification.toolkit.fluxcd.io, kind: Provider, reads: [status]}
   - {group: notification.toolkit.fluxcd.io, kind: Receiver}
@@ -332,6 +577,31 @@ match:
   - {group: operator.victoriametrics.com, kind: VMUser, reads: [status]}
   - {group: operator.victoriametrics.com, kind: VTCluster, reads: [status]}
   - {group: operator.victoriametrics.com, kind: VTSingle, reads: [status]}
+  - {group: olm.operatorframework.io, kind: ClusterCatalog}
+  - {group: olm.operatorframework.io, kind: ClusterExtension}
+  - {group: operator.karmada.io, kind: Karmada}
+  - {group: operator.open-cluster-management.io, kind: ClusterManager}
+  - {group: operator.open-cluster-management.io, kind: Klusterlet}
+  - {group: operator.openshift.io, kind: Authentication, reads: [status]}
+  - {group: operator.openshift.io, kind: CSISnapshotController, reads: [status]}
+  - {group: operator.openshift.io, kind: Console, reads: [status]}
+  - {group: operator.openshift.io, kind: DNS, reads: [status]}
+  - {group: operator.openshift.io, kind: Etcd, reads: [status]}
+  - {group: operator.openshift.io, kind: ImageContentSourcePolicy}
+  - {group: operator.openshift.io, kind: IngressController, reads: [spec.replicas, status]}
+  - {group: operator.openshift.io, kind: KubeAPIServer, reads: [status]}
+  - {group: operator.openshift.io, kind: KubeControllerManager, reads: [status]}
+  - {group: operator.openshift.io, kind: KubeScheduler, reads: [status]}
+  - {group: operator.openshift.io, kind: Network, reads: [status]}
+  - {group: operator.openshift.io, kind: OpenShiftAPIServer, reads: [status]}
+  - {group: operator.openshift.io, kind: Storage, reads: [status]}
+  - {group: operators.coreos.com, kind: CatalogSource, reads: [status.connectionState.lastObservedState, status.message]}
+  - {group: operators.coreos.com, kind: ClusterServiceVersion, reads: [status.message, status.phase]}
+  - {group: operators.coreos.com, kind: InstallPlan, reads: [status.message, status.phase]}
+  - {group: operators.coreos.com, kind: OLMConfig}
+  - {group: operators.coreos.com, kind: OperatorCondition}
+  - {group: operators.coreos.com, kind: OperatorGroup}
+  - {group: operators.coreos.com, kind: Subscription, reads: [status]}
   - {group: ops.crossplane.io, kind: CronOperation}
   - {group: ops.crossplane.io, kind: Operation}
   - {group: ops.crossplane.io, kind: WatchOperation}
@@ -413,6 +683,45 @@ match:
   - {group: rabbitmq.com, kind: User}
   - {group: rabbitmq.com, kind: Vhost}
   - {group: reaper.k8ssandra.io, kind: Reaper}
+  - {group: policy.karmada.io, kind: ClusterOverridePolicy}
+  - {group: policy.karmada.io, kind: ClusterPropagationPolicy}
+  - {group: policy.karmada.io, kind: ClusterTaintPolicy}
+  - {group: policy.karmada.io, kind: OverridePolicy}
+  - {group: policy.karmada.io, kind: PropagationPolicy}
+  - {group: policy.open-cluster-management.io, kind: CertificatePolicy, reads: [status]}
+  - {group: policy.open-cluster-management.io, kind: ConfigurationPolicy, reads: [status]}
+  - {group: policy.open-cluster-management.io, kind: OperatorPolicy, reads: [status]}
+  - {group: policy.open-cluster-management.io, kind: PlacementBinding}
+  - {group: policy.open-cluster-management.io, kind: Policy, reads: [status]}
+  - {group: pool.kubevirt.io, kind: VirtualMachinePool, reads: [spec.replicas, status.readyReplicas, status.replicas]}
+  - {group: proclaim.dogmatiq.io, kind: DNSSDServiceInstance}
+  - {group: projectcontour.io, kind: ContourConfiguration}
+  - {group: projectcontour.io, kind: ContourDeployment}
+  - {group: projectcontour.io, kind: ExtensionService, reads: [status]}
+  - {group: projectcontour.io, kind: HTTPProxy, reads: [status]}
+  - {group: projectcontour.io, kind: TLSCertificateDelegation}
+  - {group: protection.crossplane.io, kind: ClusterUsage}
+  - {group: protection.crossplane.io, kind: Usage}
+  - {group: pulumi.com, kind: Program, reads: [status.artifact.url]}
+  - {group: pulumi.com, kind: Stack}
+  - {group: resources.gardener.cloud, kind: ManagedResource}
+  - {group: route.openshift.io, kind: Route, reads: [status.ingress]}
+  - {group: runtime.cluster.x-k8s.io, kind: ExtensionConfig}
+  - {group: sailoperator.io, kind: Istio}
+  - {group: sailoperator.io, kind: IstioCNI}
+  - {group: sailoperator.io, kind: IstioRevision}
+  - {group: sailoperator.io, kind: IstioRevisionTag}
+  - {group: sailoperator.io, kind: ZTunnel}
+  - {group: samples.operator.openshift.io, kind: Config, reads: [status]}
+  - {group: security.istio.io, kind: AuthorizationPolicy, reads: [status]}
+  - {group: security.istio.io, kind: PeerAuthentication, reads: [status]}
+  - {group: security.istio.io, kind: RequestAuthentication, reads: [status]}
+  - {group: security.openshift.io, kind: SecurityContextConstraints}
+  - {group: services.cloud.sap.com, kind: ServiceBinding}
+  - {group: services.cloud.sap.com, kind: ServiceInstance}
+  - {group: services.k8s.aws, kind: AdoptedResource}
+  - {group: services.k8s.aws, kind: FieldExport}
+  - {group: services.k8s.aws, kind: IAMRoleSelector}
   - {group: serving.knative.dev, kind: Configuration}
   - {group: serving.knative.dev, kind: DomainMapping}
   - {group: serving.knative.dev, kind: Revision}
@@ -424,6 +733,8 @@ match:
   - {group: solr.apache.org, kind: SolrBackup, reads: [spec.recurrence.schedule, status]}
   - {group: solr.apache.org, kind: SolrCloud, reads: [spec.replicas, status.message, status.readyReplicas, status.replicas, status.targetVersion, status.upToDateNodes, status.version]}
   - {group: solr.apache.org, kind: SolrPrometheusExporter, reads: [status.message, status.ready]}
+  - {group: snapshot.kubevirt.io, kind: VirtualMachineRestore, reads: [status.complete, status.message]}
+  - {group: snapshot.kubevirt.io, kind: VirtualMachineSnapshot, reads: [status.error.message, status.phase]}
   - {group: source.extensions.fluxcd.io, kind: ArtifactGenerator}
   - {group: source.toolkit.fluxcd.io, kind: Bucket}
   - {group: source.toolkit.fluxcd.io, kind: ExternalArtifact}
@@ -453,3 +764,30 @@ match:
   - {group: velero.io, kind: ServerStatusRequest, reads: [status.errors, status.failureReason, status.message, status.phase]}
   - {group: velero.io, kind: VolumeSnapshotLocation, reads: [status.failureReason, status.message, status.phase]}
   - {group: zookeeper.pravega.io, kind: ZookeeperCluster, reads: [spec.image.tag, spec.replicas, status]}
+  - {group: spot.io, kind: SpotDeployment, reads: [status.message, status.phase]}
+  - {group: stacks.crossplane.io, kind: ClusterStackInstall, reads: [status.conditionedStatus.conditions]}
+  - {group: stacks.crossplane.io, kind: Stack, reads: [status.conditionedStatus.conditions]}
+  - {group: stacks.crossplane.io, kind: StackInstall, reads: [status.conditionedStatus.conditions]}
+  - {group: telemetry.istio.io, kind: Telemetry, reads: [status]}
+  - {group: template.openshift.io, kind: TemplateInstance}
+  - {group: tower.ansible.com, kind: AnsibleInventory, reads: [status.error, status.message]}
+  - {group: tower.ansible.com, kind: AnsibleJob, reads: [status.ansibleJobResult.error_message, status.ansibleJobResult.status]}
+  - {group: tower.ansible.com, kind: AnsibleWorkflow, reads: [status.ansibleWorkflowResult.status, status.message]}
+  - {group: tower.ansible.com, kind: JobTemplate, reads: [status.error, status.message]}
+  - {group: tower.ansible.com, kind: WorkflowTemplate, reads: [status.error, status.message]}
+  - {group: traefik.io, kind: IngressRoute}
+  - {group: traefik.io, kind: IngressRouteTCP}
+  - {group: traefik.io, kind: IngressRouteUDP}
+  - {group: traefik.io, kind: Middleware}
+  - {group: traefik.io, kind: MiddlewareTCP}
+  - {group: traefik.io, kind: ServersTransport}
+  - {group: traefik.io, kind: ServersTransportTCP}
+  - {group: traefik.io, kind: TLSOption}
+  - {group: traefik.io, kind: TLSStore}
+  - {group: traefik.io, kind: TraefikService}
+  - {group: trust.cert-manager.io, kind: Bundle}
+  - {group: work.karmada.io, kind: ClusterResourceBinding, reads: [spec.replicas, status]}
+  - {group: work.karmada.io, kind: ResourceBinding, reads: [spec.replicas, status]}
+  - {group: work.karmada.io, kind: Work}
+  - {group: work.open-cluster-management.io, kind: ManifestWork}
+  - {group: work.open-cluster-management.io, kind: ManifestWorkReplicaSet}

@@ -14,7 +14,7 @@ mod replicas;
 mod words;
 
 pub use condition::{Conditions, alarm, ready};
-pub use families::{CLUSTER_API, CROSSPLANE, KNATIVE, KNATIVE_RUN, KSTATUS, OPENSHIFT, kstatus};
+pub use families::{ANSIBLE, CLUSTER_API, CROSSPLANE, KNATIVE, KNATIVE_RUN, KSTATUS, OPENSHIFT, kstatus};
 pub use field::{Annotated, Phase, Present, annotated, phase, present};
 pub use gateway::{ATTACHED, Each, Parents, each};
 pub use lag::{Agrees, Current, agrees};
@@ -167,6 +167,22 @@ impl Convention for Quiet {
     }
 }
 
+/// For a family that is declared by wildcard: a member that the host knows to have no status is [`Quiet`].
+pub struct OrQuiet<C>(pub C);
+
+impl<C: Convention> Convention for OrQuiet<C> {
+    fn check(&self, object: &Object) -> Option<Verdict> {
+        let verdict = self.0.check(object);
+        let silent = verdict.as_ref().is_none_or(|verdict| verdict.reason == "NotReported");
+        if silent && kubehale_sdk::reports_status() == Some(false) { Quiet.check(object) } else { verdict }
+    }
+
+    #[cfg(test)]
+    fn reads(&self) -> Vec<&'static str> {
+        self.0.reads()
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -176,6 +192,13 @@ mod tests {
         let parked = || Verdict::suspended().tolerable();
         assert!(worse(parked(), Verdict::healthy()).tolerable);
         assert!(!worse(parked(), Verdict::degraded()).tolerable);
+    }
+
+    #[test]
+    fn a_member_of_a_family_that_has_no_status_is_quiet() {
+        let input = kubehale_sdk::testing::Case::new(r#"{"apiVersion": "pt.fn.crossplane.io/v1", "kind": "Input"}"#);
+        assert_eq!(input.judge(crate::RULE).status, Status::Progressing);
+        assert_eq!(input.reports_status(false).judge(crate::RULE).status, Status::Healthy);
     }
 
     #[test]

@@ -28,6 +28,10 @@ pub const CROSSPLANE: Shared = &(
     ready("AsyncOperation").optional().otherwise(Progressing),
 );
 
+/// An operator built with the Operator SDK's Ansible runner, which runs a failed playbook again.
+pub const ANSIBLE: Shared =
+    &(alarm("Failure", Degraded), alarm("Running", Progressing).healthy("Successful"), alarm("Successful", Healthy));
+
 /// OpenShift's `Available`, `Progressing` and `Degraded`.
 pub const OPENSHIFT: Logic = Logic(|object| {
     let installing = object.condition("Progressing").is_some_and(|progressing| progressing.is_true());

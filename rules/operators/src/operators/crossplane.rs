@@ -8,7 +8,7 @@ const EXTENSIONS: &str = "apiextensions.crossplane.io";
 const PACKAGES: &str = "pkg.crossplane.io";
 
 pub const KINDS: &[Kind] = &[
-    kind(PROVIDERS, "*", &CROSSPLANE),
+    kind(PROVIDERS, "*", &OrQuiet(CROSSPLANE)),
     kind(PROVIDERS, "ClusterProviderConfig|ProviderConfig|ProviderConfigUsage|StoreConfig", &QUIET),
     kind(EXTENSIONS, "Composition|EnvironmentConfig", &Quiet),
     kind(EXTENSIONS, "CompositionRevision", &(Quiet, ready("ValidPipeline").optional())),
@@ -22,7 +22,14 @@ pub const KINDS: &[Kind] = &[
     kind(PACKAGES, "ConfigurationRevision|FunctionRevision|ProviderRevision", &(PAUSED, Logic(revision))),
     kind(PACKAGES, "ControllerConfig|DeploymentRuntimeConfig|ImageConfig", &Quiet),
     kind(PACKAGES, "Lock", &(Quiet, ready("Resolved").optional())),
+    kind("stacks.crossplane.io", "ClusterStackInstall|Stack|StackInstall", &STACK),
 ];
+
+/// Stacks, the packages of releases before 0.11, keep their conditions one level down.
+const STACK: (Conditions, Conditions) = (
+    ready("Ready").otherwise(Progressing).at("status.conditionedStatus.conditions"),
+    ready("Synced").at("status.conditionedStatus.conditions"),
+);
 
 const PAUSED: Annotated = annotated("crossplane.io/paused", "true", Suspended);
 const SYNCED: Conditions = ready("Synced").suspended("ReconcilePaused");
@@ -72,6 +79,15 @@ mod tests {
         it.when("Installed=True; Healthy=True").is(Healthy);
         object("pkg.crossplane.io/v1 ProviderRevision").when("RevisionHealthy=True").is(Progressing);
         object("pkg.crossplane.io/v1 ConfigurationRevision").when("RevisionHealthy=True").is(Healthy);
+    }
+
+    #[test]
+    fn stack() {
+        let it = object("stacks.crossplane.io/v1alpha1 ClusterStackInstall");
+        let when = |text| it.set("status.conditionedStatus.conditions", conditions(text));
+        when("Ready=True; Synced=True").is(Healthy);
+        when("Ready=False; Synced=True").is(Progressing);
+        when("Ready=False; Synced=False").is(Degraded);
     }
 
     #[test]

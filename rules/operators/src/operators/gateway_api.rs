@@ -11,6 +11,7 @@ pub const KINDS: &[Kind] = &[
     kind(GROUP, "GRPCRoute|HTTPRoute|TCPRoute|TLSRoute|UDPRoute", &Parents),
     kind(GROUP, "BackendLBPolicy|BackendTLSPolicy", &each("status.ancestors", ATTACHED)),
     kind(GROUP, "ReferenceGrant", &Quiet),
+    kind(EXPERIMENTAL, "XMesh", &ACCEPTED),
     kind(EXPERIMENTAL, "XListenerSet", &GATEWAY),
     kind(EXPERIMENTAL, "XBackendTrafficPolicy", &each("status.ancestors", ATTACHED)),
 ];

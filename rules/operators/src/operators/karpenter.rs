@@ -1,0 +1,39 @@
+//! Karpenter: `karpenter.sh/v1` and `karpenter.k8s.aws/v1`.
+
+use crate::prelude::*;
+
+pub const KINDS: &[Kind] = &[
+    kind("karpenter.sh", "NodeOverlay|NodePool", &READY),
+    kind("karpenter.sh", "NodeClaim", &(READY, Veto(disrupted), alarm("InstanceTerminating", Terminating))),
+    kind("karpenter.k8s.aws", "EC2NodeClass", &READY),
+];
+
+/// `Ready` sums up the other conditions, and is `Unknown` while one of them is.
+const READY: Conditions = ready("Ready");
+
+/// A node that is being replaced stays `Ready` to its end.
+fn disrupted(claim: &Object) -> Option<Verdict> {
+    let disruption =
+        claim.conditions().find(|condition| condition.kind.starts_with("Disrupt") && condition.is_true())?;
+    Some(Verdict::progressing().because(disruption))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::*;
+
+    #[test]
+    fn node_claim() {
+        let it = object("karpenter.sh/v1 NodeClaim");
+        it.when("Launched=True; Ready=Unknown").is(Progressing);
+        it.when("Ready=True; Consolidatable=True").is(Healthy);
+        it.when("Ready=True; DisruptionReason=True/Drifted").is(Progressing).says("Drifted");
+    }
+
+    #[test]
+    fn node_pool() {
+        let it = object("karpenter.sh/v1 NodePool");
+        it.when("Ready=True; NodeRegistrationHealthy=Unknown").is(Healthy);
+        it.when("Ready=False/UnhealthyDependents: NodeClassReady=False").is(Degraded).says("NodeClassReady");
+    }
+}
