@@ -17,6 +17,14 @@ pub struct RuleOptions {
     /// Use this rule for the kinds of its manifest, over all others; may be repeated
     #[arg(long, value_name = "MODULE")]
     rule: Vec<String>,
+
+    /// Let CRDs name rules from this source, such as oci://registry.example/acme/; may be repeated
+    #[arg(long, value_name = "PREFIX")]
+    trust: Vec<String>,
+
+    /// Do not run if a CRD's rule is skipped, or only the generic rule matches a kind
+    #[arg(long)]
+    require_rule: bool,
 }
 
 impl RuleOptions {
@@ -28,7 +36,10 @@ impl RuleOptions {
         for module in &self.rule {
             builder = builder.bind(Binding::module(module)?);
         }
-        Ok(builder)
+        for source in &self.trust {
+            builder = builder.trust(source)?;
+        }
+        Ok(builder.require_rule(self.require_rule))
     }
 
     fn config_file(&self) -> Option<PathBuf> {

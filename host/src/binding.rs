@@ -1,17 +1,18 @@
 //! A rule together with the kinds that it judges and what it is granted.
 
+mod crd;
 mod precedence;
 mod source;
 
-pub(crate) use precedence::{Bindings, Ranked};
+pub(crate) use precedence::{Bindings, Choice, Ranked};
 pub use precedence::{Candidate, Level};
 pub(crate) use source::{Loader, Source};
 
 use crate::sandbox::limits::{Limits, MAX_MEMORY_BYTES};
-use crate::sandbox::{Grants, Program};
+use crate::sandbox::{Grants, Program, lock};
 use crate::{Error, KindMatch, Manifest, Result, Rule, RuleError};
 use serde::Serialize;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 /// Says which kinds a rule judges, and with what params and limits: one entry of the config's `rules`.
 ///
@@ -42,10 +43,20 @@ impl Binding {
         Self::of(Source::Loaded(rule))
     }
 
-    /// Binds a rule as the config's `module` names it: a path, or `builtin:NAME`. It is read only
-    /// when it is needed.
+    /// Binds a rule as the config's `module` names it: a path, `builtin:NAME`, `oci://…@sha256:…`
+    /// or `https://…@sha256:…`. It is read only when it is needed.
     pub fn module(module: &str) -> Result<Self> {
         Source::parse(module, None, std::path::Path::new("")).map(Self::of)
+    }
+
+    /// Tells the built-in rule for operators which revision to wait for. No other rule is told.
+    pub(crate) fn at_revision(self, revision: &str) -> Self {
+        if !self.source.is_builtin("operators") {
+            return self;
+        }
+        let mut params: serde_json::Map<_, _> = serde_json::from_str(&self.params).unwrap_or_default();
+        params.insert("revision".into(), revision.into());
+        Self { params: serde_json::Value::Object(params).to_string(), ..self }
     }
 
     pub(crate) fn of(source: Source) -> Self {
@@ -102,13 +113,15 @@ impl Binding {
 pub(crate) struct Bound {
     pub(crate) binding: Binding,
     pub(crate) level: Level,
-    rule: OnceLock<Result<Rule>>,
+    /// A failure is not kept, since a registry that was down may be up at the next call.
+    rule: OnceLock<Rule>,
+    loading: Mutex<()>,
     program: OnceLock<Result<Result<Program, RuleError>>>,
 }
 
 impl Bound {
     pub(crate) fn new(binding: Binding, level: Level) -> Self {
-        Self { binding, level, rule: OnceLock::new(), program: OnceLock::new() }
+        Self { binding, level, rule: OnceLock::new(), loading: Mutex::default(), program: OnceLock::new() }
     }
 
     fn placed(&self, error: Error) -> Error {
@@ -116,8 +129,12 @@ impl Bound {
     }
 
     pub(crate) fn rule(&self, loader: &Loader) -> Result<&Rule> {
-        let rule = self.rule.get_or_init(|| self.binding.source.load(loader).map_err(|error| self.placed(error)));
-        rule.as_ref().map_err(Error::clone)
+        let _alone = self.rule.get().is_none().then(|| lock(&self.loading));
+        if let Some(rule) = self.rule.get() {
+            return Ok(rule);
+        }
+        let rule = self.binding.source.load(loader).map_err(|error| self.placed(error))?;
+        Ok(self.rule.get_or_init(|| rule))
     }
 
     /// The kinds that it judges. Reads the rule if the binding itself does not say.

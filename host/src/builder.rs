@@ -3,6 +3,7 @@
 use crate::binding::{Bindings, Loader};
 use crate::checker::Settings;
 use crate::config::Config;
+use crate::fetch::{FetchSettings, Repository, Trust};
 use crate::sandbox::CompileObserver;
 use crate::{Binding, Checker, Error, Ignore, Level, Result, Rule, Status};
 use std::path::{Path, PathBuf};
@@ -17,6 +18,7 @@ pub struct CheckerBuilder {
     cache_dir: Option<PathBuf>,
     on_compile: Option<CompileObserver>,
     settings: Settings,
+    fetch: FetchSettings,
 }
 
 impl CheckerBuilder {
@@ -33,6 +35,26 @@ impl CheckerBuilder {
     /// Adds a rule that wins over the config's and the built-in ones.
     pub fn bind(mut self, binding: Binding) -> Self {
         self.bindings.push((binding, Level::Flag));
+        self
+    }
+
+    /// Lets CRDs name rules from this source, such as `oci://registry.example/acme/`. It is compared
+    /// by whole host and path segments.
+    pub fn trust(mut self, source: &str) -> Result<Self> {
+        self.fetch.trust.push(Trust { source: Repository::prefix(source)?, key: None });
+        Ok(self)
+    }
+
+    /// Makes it an error, rather than a warning, that a CRD's rule is skipped; and an error that
+    /// only the generic rule matches a kind.
+    pub fn require_rule(mut self, required: bool) -> Self {
+        self.settings.requires_rule = required;
+        self
+    }
+
+    /// Holds back what Helm or Flux deploys until it reports this revision.
+    pub fn revision(mut self, revision: impl Into<String>) -> Self {
+        self.settings.revision = Some(revision.into());
         self
     }
 
@@ -93,7 +115,8 @@ impl CheckerBuilder {
     /// # Errors
     /// If a pattern could never match, or a rule whose kinds only its manifest tells cannot be read.
     pub fn build(self) -> Result<Checker> {
-        let (bindings, mut loader) = (Bindings::new(self.bindings), Loader::new(self.cache_dir));
+        let bindings = Bindings::new(self.bindings, self.settings.revision.as_deref());
+        let mut loader = Loader::new(self.cache_dir, self.fetch);
         loader.on_compile = self.on_compile;
         for bound in bindings.iter().filter(|bound| bound.level < Level::Builtin) {
             bound.matches(&loader)?.into_iter().try_for_each(|pattern| pattern.check().map_err(Error::config))?;

@@ -9,7 +9,7 @@ use crate::sandbox::lock;
 use crate::{Binding, Candidate, CheckerBuilder, Object, ObjectRef, Outcome, Report, Result, Rule};
 use rayon::prelude::*;
 use serde::Serialize;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex};
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -39,6 +39,8 @@ pub(crate) struct Settings {
     pub(crate) policy: Policy,
     pub(crate) now: Option<SystemTime>,
     pub(crate) keep_logs: bool,
+    pub(crate) requires_rule: bool,
+    pub(crate) revision: Option<String>,
 }
 
 impl Checker {
@@ -86,7 +88,7 @@ impl Checker {
     }
 
     /// Judges a set of objects, on all cores if it is large. Lookups are answered from the set, and
-    /// a CustomResourceDefinition in it tells whether its kind reports a status.
+    /// a CustomResourceDefinition in it tells whether its kind reports a status, and may name its rule.
     ///
     /// # Errors
     /// If a rule that the objects need cannot be loaded; then nothing is judged.
@@ -110,7 +112,8 @@ impl Checker {
             true => objects.iter().zip(judge_of).map(judge).collect(),
             false => objects.par_iter().zip(judge_of).map(judge).collect(),
         };
-        Ok(Report { outcomes, warnings: Vec::new() })
+        let warnings: BTreeSet<&String> = judges.iter().flat_map(Judge::warnings).collect();
+        Ok(Report { outcomes, warnings: warnings.into_iter().cloned().collect() })
     }
 
     /// The rules that match a kind: first the one that judges it, then those that it beats.
@@ -119,6 +122,16 @@ impl Checker {
         let Inner { bindings, loader, .. } = &*self.0;
         let ranking = bindings.ranking(loader, group, version, kind)?;
         ranking.iter().map(|ranked| Candidate::new(&ranked.bound, &ranked.pattern, loader)).collect()
+    }
+
+    /// As [`which`](Self::which), with the rule that the kind's CRD names.
+    pub(crate) fn which_kind(&self, kind: &Kind) -> Result<Vec<Candidate>> {
+        let Inner { bindings, loader, .. } = &*self.0;
+        let ranking = bindings.ranking_for(loader, kind)?;
+        let candidates = ranking.iter().map(|ranked| Candidate::new(&ranked.bound, &ranked.pattern, loader));
+        let mut candidates = candidates.collect::<Result<Vec<_>>>()?;
+        candidates[0].skipped = bindings.choose(loader, kind)?.skipped;
+        Ok(candidates)
     }
 
     /// Every rule with each pattern that it is bound to, by level.
@@ -148,8 +161,11 @@ impl Checker {
 
     pub(crate) fn judge_for(&self, kind: &Kind) -> Result<Judge> {
         let Inner { bindings, loader, settings, .. } = &*self.0;
-        let winner = bindings.winner(loader, kind.group(), Some(kind.version()), &kind.name)?;
-        Judge::new(loader, winner, kind, &settings.policy, settings.keep_logs, self.now())
+        Judge::new(loader, bindings.choose(loader, kind)?, kind, settings, self.now())
+    }
+
+    pub(crate) fn revision(&self) -> Option<&str> {
+        self.0.settings.revision.as_deref()
     }
 
     /// Seconds since the Unix epoch.

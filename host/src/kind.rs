@@ -42,6 +42,8 @@ pub(crate) struct Kind {
     pub(crate) reports_status: Option<bool>,
     /// Its CustomResourceDefinition, if that is at hand.
     pub(crate) crd: Option<Object>,
+    /// Why its CustomResourceDefinition could not be read, if it may have one.
+    pub(crate) crd_unreadable: Option<String>,
 }
 
 impl Kind {
@@ -54,7 +56,14 @@ impl Kind {
         };
         let short = SHORT_NAMES.iter().filter(|(kind, _)| *kind == name).map(|(_, short)| (*short).to_owned());
         let aliases = [singular, plural].into_iter().chain(short).collect();
-        Self { api_version: api_version.into(), name: name.into(), aliases, reports_status: None, crd: None }
+        Self {
+            api_version: api_version.into(),
+            name: name.into(),
+            aliases,
+            reports_status: None,
+            crd: None,
+            crd_unreadable: None,
+        }
     }
 
     pub(crate) fn group(&self) -> &str {

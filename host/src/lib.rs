@@ -27,6 +27,7 @@ mod checker;
 mod config;
 mod digest;
 mod error;
+mod fetch;
 mod input;
 mod json;
 mod judge;

@@ -228,6 +228,8 @@ impl Cause {
 pub struct RuleInfo {
     pub(crate) name: String,
     pub(crate) digest: Digest,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) skipped: Option<String>,
 }
 
 impl RuleInfo {
@@ -239,5 +241,11 @@ impl RuleInfo {
     /// The SHA-256 of the rule's component.
     pub fn digest(&self) -> Digest {
         self.digest
+    }
+
+    /// Why the rule that the kind's CustomResourceDefinition names, or may name, did not judge in
+    /// its place: its source is not trusted, or the definition could not be read.
+    pub fn skipped(&self) -> Option<&str> {
+        self.skipped.as_deref()
     }
 }

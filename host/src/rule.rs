@@ -56,13 +56,18 @@ impl Rule {
     pub(crate) fn verified(source: &str, bytes: Vec<u8>, expected: Option<Digest>) -> Result<Self> {
         let actual = Digest::of(&bytes);
         if let Some(expected) = expected.filter(|expected| *expected != actual && bytes.len() <= MAX_COMPONENT_BYTES) {
-            return Err(Error::rule(format_args!(
-                "{source} has the digest {actual}, but {expected} is pinned; restore the module, or pin the new digest if you trust it"
-            )));
+            return Err(not_as_pinned(source, actual, expected));
         }
         let rule = Self::from_bytes(source, bytes)?;
         rule.0.digest.get_or_init(|| actual);
         Ok(rule)
+    }
+
+    pub(crate) fn pinned(self, expected: Option<Digest>) -> Result<Self> {
+        match expected {
+            Some(expected) if expected != self.digest() => Err(not_as_pinned(self.source(), self.digest(), expected)),
+            _ => Ok(self),
+        }
     }
 
     /// The component.
@@ -104,6 +109,12 @@ impl std::fmt::Debug for Rule {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_tuple("Rule").field(&self.0.source).finish()
     }
+}
+
+fn not_as_pinned(source: &str, actual: Digest, expected: Digest) -> Error {
+    Error::rule(format_args!(
+        "{source} has the digest {actual}, but {expected} is pinned; restore the module, or pin the new digest if you trust it"
+    ))
 }
 
 /// Reads the manifest and the imports from the outermost component, skipping what it contains.

@@ -1,6 +1,8 @@
 //! Which of the rules that match a kind judges it.
 
+use super::crd::{CrdRules, Named};
 use super::{Binding, Bound, Loader, Source};
+use crate::kind::Kind;
 use crate::rule::{Specificity, builtin};
 use crate::{Error, KindMatch, Result};
 use serde::Serialize;
@@ -17,6 +19,8 @@ pub enum Level {
     Flag,
     /// The config's `rules`.
     Config,
+    /// The rule that the kind's CustomResourceDefinition names.
+    Crd,
     /// A rule that comes with kubehale.
     Builtin,
     /// The rule for kinds that no other matches.
@@ -39,6 +43,8 @@ pub struct Candidate {
     module: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     origin: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) skipped: Option<String>,
 }
 
 impl Candidate {
@@ -67,6 +73,11 @@ impl Candidate {
         self.origin.as_deref()
     }
 
+    /// Why the rule of the kind's CustomResourceDefinition does not judge in its place.
+    pub fn skipped(&self) -> Option<&str> {
+        self.skipped.as_deref()
+    }
+
     pub(crate) fn new(bound: &Bound, pattern: &KindMatch, loader: &Loader) -> Result<Self> {
         Ok(Self {
             rule: bound.rule(loader)?.name().into(),
@@ -74,6 +85,7 @@ impl Candidate {
             pattern: pattern.clone(),
             module: bound.binding.source.to_string(),
             origin: bound.binding.origin.clone(),
+            skipped: None,
         })
     }
 }
@@ -93,30 +105,73 @@ impl fmt::Display for Ranked {
     }
 }
 
-/// All of a checker's bindings, by level.
-pub(crate) struct Bindings(Vec<Arc<Bound>>);
+/// The binding that judges a kind.
+pub(crate) struct Choice {
+    pub(crate) winner: Ranked,
+    /// Why the rule of the kind's CRD, if it names one, does not.
+    pub(crate) skipped: Option<String>,
+    /// Whether the user should be told that.
+    pub(crate) warns: bool,
+}
+
+/// All of a checker's bindings.
+pub(crate) struct Bindings {
+    by_level: Vec<Arc<Bound>>,
+    of_crds: CrdRules,
+}
 
 impl Bindings {
-    pub(crate) fn new(users: impl IntoIterator<Item = (Binding, Level)>) -> Self {
+    pub(crate) fn new(users: impl IntoIterator<Item = (Binding, Level)>, revision: Option<&str>) -> Self {
         let builtins = builtin::FOR_KNOWN_KINDS
             .map(|name| (name, Level::Builtin))
             .into_iter()
             .chain([(builtin::GENERIC, Level::Generic)]);
         let builtins = builtins.map(|(name, level)| (Binding::of(Source::Builtin(name.into())), level));
-        let mut all: Vec<_> =
-            users.into_iter().chain(builtins).map(|(binding, level)| Arc::new(Bound::new(binding, level))).collect();
-        all.sort_by_key(|bound| bound.level);
-        Self(all)
+        let bound = |(binding, level)| Bound::new(revision.into_iter().fold(binding, Binding::at_revision), level);
+        let mut by_level: Vec<_> = users.into_iter().chain(builtins).map(bound).map(Arc::new).collect();
+        by_level.sort_by_key(|bound| bound.level);
+        Self { by_level, of_crds: CrdRules::default() }
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Arc<Bound>> {
-        self.0.iter()
+        self.by_level.iter()
     }
 
-    /// The binding that judges a kind. Reads no rule of a later level than the winner's.
-    pub(crate) fn winner(&self, loader: &Loader, group: &str, version: Option<&str>, kind: &str) -> Result<Ranked> {
+    /// Fetches the rule of the kind's CRD only if that is to judge.
+    pub(crate) fn choose(&self, loader: &Loader, kind: &Kind) -> Result<Choice> {
+        let winner = self.winner(loader, kind.group(), Some(kind.version()), &kind.name)?;
+        let is_open = winner.bound.level > Level::Crd && !is_kubernetes_own(&winner);
+        let (winner, skipped, warns) = match (&kind.crd, &kind.crd_unreadable) {
+            (Some(crd), _) if is_open => match self.of_crds.find(loader, kind, crd)? {
+                Named::Rule(named) => (named, None, false),
+                Named::Refused(why) => (winner, Some(why), true),
+                Named::Nothing => (winner, None, false),
+            },
+            (None, Some(why)) if is_open => {
+                let warns = winner.bound.level == Level::Generic || !loader.fetch_settings().trust.is_empty();
+                let kind = KindMatch::new(kind.group(), &kind.name);
+                (winner, Some(format!("cannot tell whether the CRD of {kind} names a rule: {why}")), warns)
+            }
+            _ => (winner, None, false),
+        };
+        Ok(Choice { winner, skipped, warns })
+    }
+
+    /// As [`ranking`](Self::ranking), with the rule of the kind's CRD in its place.
+    pub(crate) fn ranking_for(&self, loader: &Loader, kind: &Kind) -> Result<Vec<Ranked>> {
+        let mut ranking = self.ranking(loader, kind.group(), Some(kind.version()), &kind.name)?;
+        if let Some(crd) = kind.crd.as_ref().filter(|_| !ranking.iter().any(is_kubernetes_own))
+            && let Named::Rule(named) = self.of_crds.find(loader, kind, crd)?
+        {
+            ranking.insert(ranking.partition_point(|ranked| ranked.bound.level < Level::Crd), named);
+        }
+        Ok(ranking)
+    }
+
+    /// The winner if no CRD has a say. Reads no rule of a later level than the winner's.
+    fn winner(&self, loader: &Loader, group: &str, version: Option<&str>, kind: &str) -> Result<Ranked> {
         let mut found: Vec<Ranked> = Vec::new();
-        for bound in &self.0 {
+        for bound in &self.by_level {
             // No two built-in rules name one kind, so a Deployment need not wait for the operators' manifest.
             let is_settled = |best: &Ranked| {
                 best.bound.level < bound.level || (bound.level == Level::Builtin && best.fit.is_exact())
@@ -137,12 +192,24 @@ impl Bindings {
         version: Option<&str>,
         kind: &str,
     ) -> Result<Vec<Ranked>> {
-        let found = self.0.iter().filter_map(|bound| rank(bound, loader, group, version, kind).transpose());
+        let found = self.by_level.iter().filter_map(|bound| rank(bound, loader, group, version, kind).transpose());
         best_first(found.collect::<Result<_>>()?, group, kind)
     }
 }
 
-fn rank(bound: &Arc<Bound>, loader: &Loader, group: &str, version: Option<&str>, kind: &str) -> Result<Option<Ranked>> {
+/// The API server serves these kinds itself, so a CRD that claims one does not define it.
+fn is_kubernetes_own(ranked: &Ranked) -> bool {
+    let Bound { binding, level, .. } = &*ranked.bound;
+    *level == Level::Builtin && ["core", "always-healthy"].iter().any(|name| binding.source.is_builtin(name))
+}
+
+pub(super) fn rank(
+    bound: &Arc<Bound>,
+    loader: &Loader,
+    group: &str,
+    version: Option<&str>,
+    kind: &str,
+) -> Result<Option<Ranked>> {
     let fits =
         bound.matches(loader)?.into_iter().filter_map(|pattern| Some((pattern.fit(group, version, kind)?, pattern)));
     let best = fits.min_by_key(|(fit, _)| Reverse(*fit));

@@ -1,5 +1,6 @@
 //! Where a rule comes from, and what it takes to load one.
 
+use crate::fetch::{self, FetchSettings, Remote};
 use crate::rule::builtin;
 use crate::sandbox::{CompileObserver, Sandbox};
 use crate::{Digest, Error, Result, Rule};
@@ -10,7 +11,12 @@ use std::sync::OnceLock;
 #[derive(Debug, Clone)]
 pub(crate) enum Source {
     Builtin(String),
-    File { path: PathBuf, digest: Option<Digest> },
+    File {
+        path: PathBuf,
+        digest: Option<Digest>,
+    },
+    /// With the digest that its component must have, if that is pinned apart from the reference.
+    Remote(Remote, Option<Digest>),
     Loaded(Rule),
 }
 
@@ -25,15 +31,20 @@ impl Source {
             };
         }
         if module.contains("://") {
-            return Err(Error::config(format_args!("cannot load {module}; a module is a path or builtin:NAME")));
+            return Ok(Self::Remote(Remote::parse(module, digest)?, digest));
         }
         Ok(Self::File { path: base.join(module), digest })
     }
 
-    pub(crate) fn load(&self, _loader: &Loader) -> Result<Rule> {
+    pub(crate) fn is_builtin(&self, name: &str) -> bool {
+        matches!(self, Self::Builtin(own) if own == name)
+    }
+
+    pub(crate) fn load(&self, loader: &Loader) -> Result<Rule> {
         match self {
             Self::Builtin(name) => builtin::load(name),
             Self::File { path, digest } => Rule::from_file(path, *digest),
+            Self::Remote(remote, digest) => fetch::load(&loader.fetch, remote)?.pinned(*digest),
             Self::Loaded(rule) => Ok(rule.clone()),
         }
     }
@@ -44,6 +55,7 @@ impl fmt::Display for Source {
         match self {
             Self::Builtin(name) => write!(f, "builtin:{name}"),
             Self::File { path, .. } => path.display().fmt(f),
+            Self::Remote(remote, _) => remote.fmt(f),
             Self::Loaded(rule) => f.write_str(rule.source()),
         }
     }
@@ -52,13 +64,18 @@ impl fmt::Display for Source {
 /// What all of a checker's rules are loaded with.
 pub(crate) struct Loader {
     cache_dir: Option<PathBuf>,
+    fetch: FetchSettings,
     sandbox: OnceLock<Result<Sandbox>>,
     pub(crate) on_compile: Option<CompileObserver>,
 }
 
 impl Loader {
-    pub(crate) fn new(cache_dir: Option<PathBuf>) -> Self {
-        Self { cache_dir, sandbox: OnceLock::new(), on_compile: None }
+    pub(crate) fn new(cache_dir: Option<PathBuf>, fetch: FetchSettings) -> Self {
+        Self { cache_dir, fetch, sandbox: OnceLock::new(), on_compile: None }
+    }
+
+    pub(crate) fn fetch_settings(&self) -> &FetchSettings {
+        &self.fetch
     }
 
     /// Started on first use: explaining a binding runs nothing.

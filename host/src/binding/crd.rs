@@ -1,0 +1,74 @@
+//! The rule that a kind's CustomResourceDefinition names.
+
+use super::precedence::rank;
+use super::{Binding, Bound, Level, Loader, Ranked, Source};
+use crate::fetch::{Annotated, Remote};
+use crate::kind::Kind;
+use crate::sandbox::lock;
+use crate::{Error, KindMatch, Manifest, Object, Result};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+/// What a CRD says of its kind's rule.
+pub(super) enum Named<T> {
+    Nothing,
+    /// It names a rule that may not be used, for this reason.
+    Refused(String),
+    Rule(T),
+}
+
+/// The binding that a CRD asks for. It has the default limits and sees no Secret's values.
+fn binding_of(crd: &Object, loader: &Loader) -> Result<Named<Binding>> {
+    Ok(match loader.fetch_settings().annotation_of(crd)? {
+        Annotated::Trusted(reference) => Named::Rule(Binding::of(Source::Remote(Remote::OfCrd(reference), None))),
+        Annotated::Untrusted(why) => Named::Refused(why),
+        Annotated::No => Named::Nothing,
+    })
+}
+
+/// The latest binding of each group and kind, so that its rule is loaded once.
+#[derive(Default)]
+pub(super) struct CrdRules(Mutex<HashMap<(String, String), Arc<Bound>>>);
+
+impl CrdRules {
+    pub(super) fn find(&self, loader: &Loader, kind: &Kind, crd: &Object) -> Result<Named<Ranked>> {
+        let origin = format!("CRD {}", crd.id().name());
+        let binding = match binding_of(crd, loader).map_err(|error| error.at(&origin))? {
+            Named::Rule(binding) => Binding { origin: Some(origin), ..binding },
+            Named::Refused(why) => return Ok(Named::Refused(why)),
+            Named::Nothing => return Ok(Named::Nothing),
+        };
+        let key = (kind.group().to_owned(), kind.name.clone());
+        let is_same =
+            |known: &Binding| known.source.to_string() == binding.source.to_string() && known.params == binding.params;
+        let known = lock(&self.0).get(&key).filter(|known| is_same(&known.binding)).cloned();
+        let bound = match known {
+            Some(bound) => bound,
+            None => Arc::new(confined(binding, kind, loader)?),
+        };
+        lock(&self.0).insert(key, Arc::clone(&bound));
+        let ranked = rank(&bound, loader, kind.group(), Some(kind.version()), &kind.name)?;
+        Ok(ranked.map_or(Named::Nothing, Named::Rule))
+    }
+}
+
+/// Binds the rule to this kind alone, in the versions that its manifest names for it.
+fn confined(binding: Binding, kind: &Kind, loader: &Loader) -> Result<Bound> {
+    let mut bound = Bound::new(binding, Level::Crd);
+    let (rule, own) = (bound.rule(loader)?.clone(), KindMatch::new(kind.group(), &kind.name));
+    let claimed: Vec<&KindMatch> = rule.manifest().into_iter().flat_map(Manifest::matches).collect();
+    let fitting = claimed.iter().filter(|pattern| pattern.covers(kind.group(), &kind.name));
+    bound.binding.matches = match claimed.first() {
+        None => vec![own.clone()],
+        Some(_) => {
+            fitting.map(|pattern| pattern.version().into_iter().fold(own.clone(), KindMatch::with_version)).collect()
+        }
+    };
+    if bound.binding.matches.is_empty() {
+        return Err(bound.placed(Error::rule(format_args!(
+            "{} is a rule for {}, not for {own}; correct the annotation, or bind a rule in kubehale.yaml",
+            bound.binding.source, claimed[0]
+        ))));
+    }
+    Ok(bound)
+}

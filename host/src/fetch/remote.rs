@@ -1,0 +1,59 @@
+//! A rule that has to be fetched.
+
+use super::Reference;
+use super::reference::SCHEME;
+use crate::text::clip;
+use crate::{Digest, Error, Result};
+use std::fmt;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Remote {
+    /// The user wrote the reference, and so vouches for its digest.
+    Oci(Reference),
+    /// A CRD's author wrote the reference; only its repository, or a signature, vouches for the digest.
+    OfCrd(Reference),
+    Web {
+        url: String,
+        digest: Digest,
+    },
+}
+
+impl Remote {
+    /// Reads `oci://…`, or `https://…` whose digest follows an `@` or is given apart.
+    pub(crate) fn parse(module: &str, digest: Option<Digest>) -> Result<Self> {
+        if module.starts_with(SCHEME) {
+            return Reference::parse(module).map(Self::Oci);
+        }
+        if !module.starts_with("https://") && !module.starts_with("http://") {
+            return Err(Error::config(format_args!(
+                "cannot load {}; a module is a path, builtin:NAME, oci://… or https://…",
+                clip(module, 200)
+            )));
+        }
+        match (module.rsplit_once('@').filter(|(_, digest)| digest.starts_with("sha256:")), digest) {
+            (Some((url, digest)), _) => Ok(Self::Web { url: url.into(), digest: digest.parse()? }),
+            (None, Some(digest)) => Ok(Self::Web { url: module.into(), digest }),
+            (None, None) => Err(Error::config(format_args!(
+                "{} needs its digest; add `digest: sha256:…` in the config, or @sha256:… after the URL",
+                without_secrets(module)
+            ))),
+        }
+    }
+}
+
+impl fmt::Display for Remote {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Oci(reference) | Self::OfCrd(reference) => reference.fmt(f),
+            Self::Web { url, digest } => write!(f, "{}@{digest}", without_secrets(url)),
+        }
+    }
+}
+
+/// A URL without its user, password and query, any of which may grant access.
+pub(crate) fn without_secrets(url: &str) -> String {
+    let (scheme, rest) = url.split_once("://").unwrap_or(("", url));
+    let rest = &rest[..rest.find(['?', '#']).unwrap_or(rest.len())];
+    let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+    format!("{scheme}://{}{}", authority.rsplit('@').next().unwrap_or_default(), clip(path, 400))
+}
