@@ -27,13 +27,13 @@ match:
   - {group: acid.zalan.do, kind: postgresql, reads: [status.PostgresClusterStatus, status.message]}
   - {group: acme.cert-manager.io, kind: Challenge, reads: [status.reason, status.state]}
   - {group: acme.cert-manager.io, kind: Order, reads: [status.reason, status.state]}
-  - {group: agent.k8s.elastic.co, kind: Agent, reads: [spec.version, status]}
   - {group: addon.open-cluster-management.io, kind: AddOnDeploymentConfig}
   - {group: addon.open-cluster-management.io, kind: AddOnTemplate}
   - {group: addon.open-cluster-management.io, kind: ClusterManagementAddOn}
   - {group: addon.open-cluster-management.io, kind: ManagedClusterAddOn, reads: [status]}
   - {group: addons.cluster.x-k8s.io, kind: ClusterResourceSet, reads: [status]}
   - {group: addons.cluster.x-k8s.io, kind: ClusterResourceSetBinding}
+  - {group: agent.k8s.elastic.co, kind: Agent, reads: [spec.version, status]}
   - {group: apiextensions.crossplane.io, kind: ClusterUsage}
   - {group: apiextensions.crossplane.io, kind: CompositeResourceDefinition}
   - {group: apiextensions.crossplane.io, kind: Composition}
@@ -80,32 +80,11 @@ match:
   - {group: atlas.mongodb.com, kind: AtlasPrivateEndpoint, reads: [status]}
   - {group: atlas.mongodb.com, kind: AtlasProject, reads: [status]}
   - {group: atlas.mongodb.com, kind: AtlasStreamInstance, reads: [status]}
+  - {group: auto.pulumi.com, kind: Update}
+  - {group: auto.pulumi.com, kind: Workspace}
   - {group: autoops.k8s.elastic.co, kind: AutoOpsAgentPolicy, reads: [status.message, status.phase]}
   - {group: autoscaling.k8s.elastic.co, kind: ElasticsearchAutoscaler}
   - {group: beat.k8s.elastic.co, kind: Beat, reads: [spec.version, status]}
-  - {group: cassandra.datastax.com, kind: CassandraDatacenter, reads: [status]}
-  - {group: cassandra.rook.io, kind: Cluster, reads: [spec.datacenter.racks.members, status]}
-  - {group: ceph.rook.io, kind: CephBlockPool, reads: [status.message, status.phase]}
-  - {group: ceph.rook.io, kind: CephBlockPoolRadosNamespace, reads: [status.message, status.phase]}
-  - {group: ceph.rook.io, kind: CephBucketNotification, reads: [status.message, status.phase]}
-  - {group: ceph.rook.io, kind: CephBucketTopic, reads: [status.message, status.phase]}
-  - {group: ceph.rook.io, kind: CephCOSIDriver}
-  - {group: ceph.rook.io, kind: CephClient, reads: [status.message, status.phase]}
-  - {group: ceph.rook.io, kind: CephCluster, reads: [status]}
-  - {group: ceph.rook.io, kind: CephFilesystem, reads: [status.message, status.phase]}
-  - {group: ceph.rook.io, kind: CephFilesystemMirror, reads: [status.message, status.phase]}
-  - {group: ceph.rook.io, kind: CephFilesystemSubVolumeGroup, reads: [status.message, status.phase]}
-  - {group: ceph.rook.io, kind: CephNFS, reads: [status.message, status.phase]}
-  - {group: ceph.rook.io, kind: CephNVMeOFGateway, reads: [status.message, status.phase]}
-  - {group: ceph.rook.io, kind: CephObjectRealm, reads: [status.message, status.phase]}
-  - {group: ceph.rook.io, kind: CephObjectStore, reads: [status.message, status.phase]}
-  - {group: ceph.rook.io, kind: CephObjectStoreAccount, reads: [status.message, status.phase]}
-  - {group: ceph.rook.io, kind: CephObjectStoreUser, reads: [status.message, status.phase]}
-  - {group: ceph.rook.io, kind: CephObjectZone, reads: [status.message, status.phase]}
-  - {group: ceph.rook.io, kind: CephObjectZoneGroup, reads: [status.message, status.phase]}
-  - {group: ceph.rook.io, kind: CephRBDMirror, reads: [status.message, status.phase]}
-  - {group: auto.pulumi.com, kind: Update}
-  - {group: auto.pulumi.com, kind: Workspace}
   - {group: bootstrap.cluster.x-k8s.io, kind: "*", reads: [status]}
   - {group: bootstrap.cluster.x-k8s.io, kind: "*Template"}
   - {group: bootstrap.cluster.x-k8s.io, kind: EKSConfig, reads: [status]}
@@ -127,10 +106,31 @@ match:
   - {group: capabilities.3scale.net, kind: Product}
   - {group: capabilities.3scale.net, kind: ProxyConfigPromote}
   - {group: capabilities.3scale.net, kind: Tenant, reads: [status.message, status.state]}
+  - {group: cassandra.datastax.com, kind: CassandraDatacenter, reads: [status]}
+  - {group: cassandra.rook.io, kind: Cluster, reads: [spec.datacenter.racks.members, status]}
   - {group: cdi.kubevirt.io, kind: CDI, reads: [status]}
   - {group: cdi.kubevirt.io, kind: DataImportCron}
   - {group: cdi.kubevirt.io, kind: DataSource}
   - {group: cdi.kubevirt.io, kind: DataVolume, reads: [status]}
+  - {group: ceph.rook.io, kind: CephBlockPool, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephBlockPoolRadosNamespace, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephBucketNotification, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephBucketTopic, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephCOSIDriver}
+  - {group: ceph.rook.io, kind: CephClient, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephCluster, reads: [status]}
+  - {group: ceph.rook.io, kind: CephFilesystem, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephFilesystemMirror, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephFilesystemSubVolumeGroup, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephNFS, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephNVMeOFGateway, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephObjectRealm, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephObjectStore, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephObjectStoreAccount, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephObjectStoreUser, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephObjectZone, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephObjectZoneGroup, reads: [status.message, status.phase]}
+  - {group: ceph.rook.io, kind: CephRBDMirror, reads: [status.message, status.phase]}
   - {group: cert-manager.io, kind: Certificate, reads: [status]}
   - {group: cert-manager.io, kind: CertificateRequest}
   - {group: cert-manager.io, kind: ClusterIssuer}
@@ -141,10 +141,6 @@ match:
   - {group: certmanager.k8s.io, kind: ClusterIssuer}
   - {group: certmanager.k8s.io, kind: Issuer}
   - {group: certmanager.k8s.io, kind: Order, reads: [status.reason, status.state]}
-  - {group: clickhouse-keeper.altinity.com, kind: ClickHouseKeeperInstallation, reads: [spec.stop, spec.suspend, status]}
-  - {group: clickhouse.altinity.com, kind: ClickHouseInstallation, reads: [spec.stop, spec.suspend, status]}
-  - {group: clickhouse.altinity.com, kind: ClickHouseInstallationTemplate}
-  - {group: clickhouse.altinity.com, kind: ClickHouseOperatorConfiguration}
   - {group: cilium.io, kind: CiliumBGPAdvertisement}
   - {group: cilium.io, kind: CiliumBGPClusterConfig}
   - {group: cilium.io, kind: CiliumBGPNodeConfigOverride}
@@ -161,6 +157,10 @@ match:
   - {group: cilium.io, kind: CiliumNetworkPolicy}
   - {group: cilium.io, kind: CiliumNodeConfig}
   - {group: cilium.io, kind: CiliumPodIPPool}
+  - {group: clickhouse-keeper.altinity.com, kind: ClickHouseKeeperInstallation, reads: [spec.stop, spec.suspend, status]}
+  - {group: clickhouse.altinity.com, kind: ClickHouseInstallation, reads: [spec.stop, spec.suspend, status]}
+  - {group: clickhouse.altinity.com, kind: ClickHouseInstallationTemplate}
+  - {group: clickhouse.altinity.com, kind: ClickHouseOperatorConfiguration}
   - {group: clone.kubevirt.io, kind: VirtualMachineClone, reads: [status.message, status.phase]}
   - {group: cloud.google.com, kind: BackendConfig}
   - {group: cluster.karmada.io, kind: Cluster}
@@ -184,8 +184,32 @@ match:
   - {group: config.openshift.io, kind: Authentication}
   - {group: config.openshift.io, kind: Build}
   - {group: config.openshift.io, kind: ClusterOperator, reads: [status]}
+  - {group: config.openshift.io, kind: ClusterVersion, reads: [status]}
+  - {group: config.openshift.io, kind: Console}
+  - {group: config.openshift.io, kind: DNS}
+  - {group: config.openshift.io, kind: Image}
+  - {group: config.openshift.io, kind: ImageDigestMirrorSet}
+  - {group: config.openshift.io, kind: ImageTagMirrorSet}
+  - {group: config.openshift.io, kind: Infrastructure}
+  - {group: config.openshift.io, kind: Ingress}
+  - {group: config.openshift.io, kind: OAuth}
+  - {group: config.openshift.io, kind: OperatorHub}
+  - {group: config.openshift.io, kind: Project}
+  - {group: config.openshift.io, kind: Proxy}
+  - {group: config.openshift.io, kind: Scheduler}
+  - {group: console.openshift.io, kind: ConsoleCLIDownload}
+  - {group: console.openshift.io, kind: ConsoleLink}
+  - {group: console.openshift.io, kind: ConsoleNotification}
+  - {group: console.openshift.io, kind: ConsolePlugin}
   - {group: control.k8ssandra.io, kind: CassandraTask}
   - {group: control.k8ssandra.io, kind: K8ssandraTask}
+  - {group: controlplane.cluster.x-k8s.io, kind: "*", reads: [spec.replicas, status]}
+  - {group: controlplane.cluster.x-k8s.io, kind: "*Template"}
+  - {group: controlplane.cluster.x-k8s.io, kind: AWSManagedControlPlane, reads: [status]}
+  - {group: controlplane.cluster.x-k8s.io, kind: AWSManagedControlPlaneTemplate}
+  - {group: controlplane.cluster.x-k8s.io, kind: KubeadmControlPlane, reads: [spec.replicas, spec.version, status]}
+  - {group: controlplane.cluster.x-k8s.io, kind: KubeadmControlPlaneTemplate}
+  - {group: controlplane.cluster.x-k8s.io, kind: ROSAControlPlane, reads: [status]}
   - {group: coralogix.com, kind: AICustomEvaluation}
   - {group: coralogix.com, kind: AIEvaluation}
   - {group: coralogix.com, kind: Alert}
@@ -217,6 +241,11 @@ match:
   - {group: coralogix.com, kind: TCOTracesPolicies}
   - {group: coralogix.com, kind: View}
   - {group: coralogix.com, kind: ViewFolder}
+  - {group: core.cnrm.cloud.google.com, kind: ConfigConnector, reads: [status.errors, status.healthy, status.message]}
+  - {group: core.cnrm.cloud.google.com, kind: ConfigConnectorContext, reads: [status.errors, status.healthy, status.message]}
+  - {group: core.gardener.cloud, kind: BackupBucket, reads: [status.lastOperation.description, status.lastOperation.state]}
+  - {group: core.gardener.cloud, kind: BackupEntry, reads: [status.lastOperation.description, status.lastOperation.state]}
+  - {group: core.gardener.cloud, kind: Shoot, reads: [status]}
   - {group: core.humio.com, kind: HumioAction, reads: [status.message, status.state]}
   - {group: core.humio.com, kind: HumioAggregateAlert, reads: [status.message, status.state]}
   - {group: core.humio.com, kind: HumioAlert, reads: [status.message, status.state]}
@@ -241,6 +270,7 @@ match:
   - {group: core.humio.com, kind: HumioViewPermissionRole, reads: [status.message, status.state]}
   - {group: core.humio.com, kind: HumioViewToken, reads: [status.message, status.state]}
   - {group: core.strimzi.io, kind: StrimziPodSet, reads: [status.currentPods, status.pods, status.readyPods]}
+  - {group: customize.core.cnrm.cloud.google.com, kind: "*", reads: [status.errors, status.healthy, status.message]}
   - {group: datadoghq.com, kind: DatadogAgent, reads: [status]}
   - {group: datadoghq.com, kind: DatadogAgentInternal, reads: [status]}
   - {group: datadoghq.com, kind: DatadogAgentProfile}
@@ -253,38 +283,8 @@ match:
   - {group: db.atlasgo.io, kind: AtlasMigration, reads: [spec.backoffLimit, status]}
   - {group: db.atlasgo.io, kind: AtlasSchema, reads: [spec.backoffLimit, status]}
   - {group: elasticsearch.k8s.elastic.co, kind: Elasticsearch, reads: [spec.nodeSets.count, spec.version, status]}
-  - {group: enterprisesearch.k8s.elastic.co, kind: EnterpriseSearch, reads: [spec.version, status]}
-  - {group: config.openshift.io, kind: ClusterVersion, reads: [status]}
-  - {group: config.openshift.io, kind: Console}
-  - {group: config.openshift.io, kind: DNS}
-  - {group: config.openshift.io, kind: Image}
-  - {group: config.openshift.io, kind: ImageDigestMirrorSet}
-  - {group: config.openshift.io, kind: ImageTagMirrorSet}
-  - {group: config.openshift.io, kind: Infrastructure}
-  - {group: config.openshift.io, kind: Ingress}
-  - {group: config.openshift.io, kind: OAuth}
-  - {group: config.openshift.io, kind: OperatorHub}
-  - {group: config.openshift.io, kind: Project}
-  - {group: config.openshift.io, kind: Proxy}
-  - {group: config.openshift.io, kind: Scheduler}
-  - {group: console.openshift.io, kind: ConsoleCLIDownload}
-  - {group: console.openshift.io, kind: ConsoleLink}
-  - {group: console.openshift.io, kind: ConsoleNotification}
-  - {group: console.openshift.io, kind: ConsolePlugin}
-  - {group: controlplane.cluster.x-k8s.io, kind: "*", reads: [spec.replicas, status]}
-  - {group: controlplane.cluster.x-k8s.io, kind: "*Template"}
-  - {group: controlplane.cluster.x-k8s.io, kind: AWSManagedControlPlane, reads: [status]}
-  - {group: controlplane.cluster.x-k8s.io, kind: AWSManagedControlPlaneTemplate}
-  - {group: controlplane.cluster.x-k8s.io, kind: KubeadmControlPlane, reads: [spec.replicas, spec.version, status]}
-  - {group: controlplane.cluster.x-k8s.io, kind: KubeadmControlPlaneTemplate}
-  - {group: controlplane.cluster.x-k8s.io, kind: ROSAControlPlane, reads: [status]}
-  - {group: core.cnrm.cloud.google.com, kind: ConfigConnector, reads: [status.errors, status.healthy, status.message]}
-  - {group: core.cnrm.cloud.google.com, kind: ConfigConnectorContext, reads: [status.errors, status.healthy, status.message]}
-  - {group: core.gardener.cloud, kind: BackupBucket, reads: [status.lastOperation.description, status.lastOperation.state]}
-  - {group: core.gardener.cloud, kind: BackupEntry, reads: [status.lastOperation.description, status.lastOperation.state]}
-  - {group: core.gardener.cloud, kind: Shoot, reads: [status]}
-  - {group: customize.core.cnrm.cloud.google.com, kind: "*", reads: [status.errors, status.healthy, status.message]}
   - {group: enterprise.gloo.solo.io, kind: AuthConfig, reads: [status]}
+  - {group: enterprisesearch.k8s.elastic.co, kind: EnterpriseSearch, reads: [spec.version, status]}
   - {group: export.kubevirt.io, kind: VirtualMachineExport, reads: [status.message, status.phase]}
   - {group: extensions.istio.io, kind: TrafficExtension, reads: [status]}
   - {group: extensions.istio.io, kind: WasmPlugin, reads: [status]}
@@ -314,6 +314,18 @@ match:
   - {group: gateway.networking.k8s.io, kind: UDPRoute, reads: [spec.parentRefs, status.parents]}
   - {group: gateway.networking.x-k8s.io, kind: XBackendTrafficPolicy, reads: [status.ancestors]}
   - {group: gateway.networking.x-k8s.io, kind: XListenerSet, reads: [status.listeners]}
+  - {group: gateway.networking.x-k8s.io, kind: XMesh}
+  - {group: gateway.solo.io, kind: Gateway, reads: [status]}
+  - {group: gateway.solo.io, kind: MatchableHttpGateway, reads: [status]}
+  - {group: gateway.solo.io, kind: MatchableTcpGateway, reads: [status]}
+  - {group: gateway.solo.io, kind: RouteOption, reads: [status]}
+  - {group: gateway.solo.io, kind: RouteTable, reads: [status]}
+  - {group: gateway.solo.io, kind: VirtualHostOption, reads: [status]}
+  - {group: gateway.solo.io, kind: VirtualService, reads: [status]}
+  - {group: gloo.solo.io, kind: Proxy, reads: [status]}
+  - {group: gloo.solo.io, kind: Settings, reads: [status]}
+  - {group: gloo.solo.io, kind: Upstream, reads: [status]}
+  - {group: gloo.solo.io, kind: UpstreamGroup, reads: [status]}
   - {group: grafana-org-operator.kubitus-project.gitlab.io, kind: GrafanaInstance}
   - {group: grafana-org-operator.kubitus-project.gitlab.io, kind: GrafanaOrg}
   - {group: grafana-org-operator.kubitus-project.gitlab.io, kind: GrafanaOrgDashboard}
@@ -334,92 +346,12 @@ match:
   - {group: groupsnapshot.storage.k8s.io, kind: VolumeGroupSnapshot, reads: [status.error, status.message, status.readyToUse]}
   - {group: groupsnapshot.storage.k8s.io, kind: VolumeGroupSnapshotClass}
   - {group: groupsnapshot.storage.k8s.io, kind: VolumeGroupSnapshotContent, reads: [status.error, status.message, status.readyToUse]}
-  - {group: gateway.networking.x-k8s.io, kind: XMesh}
-  - {group: gateway.solo.io, kind: Gateway, reads: [status]}
-  - {group: gateway.solo.io, kind: MatchableHttpGateway, reads: [status]}
-  - {group: gateway.solo.io, kind: MatchableTcpGateway, reads: [status]}
-  - {group: gateway.solo.io, kind: RouteOption, reads: [status]}
-  - {group: gateway.solo.io, kind: RouteTable, reads: [status]}
-  - {group: gateway.solo.io, kind: VirtualHostOption, reads: [status]}
-  - {group: gateway.solo.io, kind: VirtualService, reads: [status]}
-  - {group: gloo.solo.io, kind: Proxy, reads: [status]}
-  - {group: gloo.solo.io, kind: Settings, reads: [status]}
-  - {group: gloo.solo.io, kind: Upstream, reads: [status]}
-  - {group: gloo.solo.io, kind: UpstreamGroup, reads: [status]}
   - {group: helm.toolkit.fluxcd.io, kind: HelmRelease}
   - {group: iammanager.keikoproj.io, kind: Iamrole, reads: [status.errorDescription, status.state]}
   - {group: image.openshift.io, kind: ImageStream, reads: [status.tags]}
   - {group: image.toolkit.fluxcd.io, kind: ImagePolicy}
   - {group: image.toolkit.fluxcd.io, kind: ImageRepository}
   - {group: image.toolkit.fluxcd.io, kind: ImageUpdateAutomation}
-  - {group: jaegertracing.io, kind: Jaeger, reads: [status.message, status.phase]}
-  - {group: k8s.keycloak.org, kind: Keycloak}
-  - {group: k8s.keycloak.org, kind: KeycloakRealmImport}
-  - {group: k8s.mariadb.com, kind: Backup, reads: [status]}
-  - {group: k8s.mariadb.com, kind: Connection}
-  - {group: k8s.mariadb.com, kind: Database}
-  - {group: k8s.mariadb.com, kind: ExternalMariaDB}
-  - {group: k8s.mariadb.com, kind: Grant}
-  - {group: k8s.mariadb.com, kind: MariaDB}
-  - {group: k8s.mariadb.com, kind: MaxScale}
-  - {group: k8s.mariadb.com, kind: PhysicalBackup, reads: [spec.schedule.cron, status]}
-  - {group: k8s.mariadb.com, kind: Restore, reads: [status]}
-  - {group: k8s.mariadb.com, kind: SqlJob, reads: [status]}
-  - {group: k8s.mariadb.com, kind: User}
-  - {group: k8ssandra.io, kind: K8ssandraCluster, reads: [spec.cassandra.datacenters.metadata.name, status]}
-  - {group: kafka.banzaicloud.io, kind: KafkaCluster, reads: [status]}
-  - {group: kafka.banzaicloud.io, kind: KafkaTopic, reads: [status.message, status.state]}
-  - {group: kafka.banzaicloud.io, kind: KafkaUser, reads: [status.message, status.state]}
-  - {group: kafka.strimzi.io, kind: Kafka}
-  - {group: kafka.strimzi.io, kind: KafkaBridge}
-  - {group: kafka.strimzi.io, kind: KafkaConnect}
-  - {group: kafka.strimzi.io, kind: KafkaConnector, reads: [status.connectorStatus.connector.state]}
-  - {group: kafka.strimzi.io, kind: KafkaMirrorMaker}
-  - {group: kafka.strimzi.io, kind: KafkaMirrorMaker2}
-  - {group: kafka.strimzi.io, kind: KafkaNodePool}
-  - {group: kafka.strimzi.io, kind: KafkaRebalance, reads: [status]}
-  - {group: kafka.strimzi.io, kind: KafkaTopic}
-  - {group: kafka.strimzi.io, kind: KafkaUser}
-  - {group: kibana.k8s.elastic.co, kind: Kibana, reads: [spec.version, status]}
-  - {group: kustomize.toolkit.fluxcd.io, kind: Kustomization}
-  - {group: logstash.k8s.elastic.co, kind: Logstash, reads: [spec.version, status]}
-  - {group: longhorn.io, kind: BackingImage, reads: [status]}
-  - {group: longhorn.io, kind: BackingImageManager, reads: [status.currentState, status.message]}
-  - {group: longhorn.io, kind: Backup, reads: [status.error, status.state]}
-  - {group: longhorn.io, kind: BackupBackingImage, reads: [status.error, status.state]}
-  - {group: longhorn.io, kind: BackupTarget, reads: [spec.backupTargetURL, status]}
-  - {group: longhorn.io, kind: Engine, reads: [spec.desireState, spec.failedAt, status.currentState, status.message]}
-  - {group: longhorn.io, kind: EngineImage, reads: [status.message, status.state]}
-  - {group: longhorn.io, kind: InstanceManager, reads: [status.currentState, status.message]}
-  - {group: longhorn.io, kind: Node}
-  - {group: longhorn.io, kind: RecurringJob}
-  - {group: longhorn.io, kind: Replica, reads: [spec.desireState, spec.failedAt, status.currentState, status.message]}
-  - {group: longhorn.io, kind: Setting}
-  - {group: longhorn.io, kind: ShareManager, reads: [status.message, status.state]}
-  - {group: longhorn.io, kind: Snapshot, reads: [status.error, status.message, status.readyToUse]}
-  - {group: longhorn.io, kind: SupportBundle, reads: [status.error, status.state]}
-  - {group: longhorn.io, kind: SystemBackup, reads: [status.error, status.state]}
-  - {group: longhorn.io, kind: SystemRestore, reads: [status.error, status.state]}
-  - {group: longhorn.io, kind: Volume, reads: [status]}
-  - {group: maps.k8s.elastic.co, kind: ElasticMapsServer, reads: [spec.version, status]}
-  - {group: mariadb.mmontes.io, kind: Backup, reads: [status]}
-  - {group: mariadb.mmontes.io, kind: Connection}
-  - {group: mariadb.mmontes.io, kind: Database}
-  - {group: mariadb.mmontes.io, kind: Grant}
-  - {group: mariadb.mmontes.io, kind: MariaDB}
-  - {group: mariadb.mmontes.io, kind: Restore, reads: [status]}
-  - {group: mariadb.mmontes.io, kind: SqlJob, reads: [status]}
-  - {group: mariadb.mmontes.io, kind: User}
-  - {group: medusa.k8ssandra.io, kind: MedusaBackupJob, reads: [status.failed, status.finishTime]}
-  - {group: medusa.k8ssandra.io, kind: MedusaRestoreJob, reads: [status.failed, status.finishTime]}
-  - {group: minio.min.io, kind: Tenant, reads: [status]}
-  - {group: mongodb.com, kind: ClusterMongoDBRole}
-  - {group: mongodb.com, kind: MongoDB, reads: [status.message, status.phase]}
-  - {group: mongodb.com, kind: MongoDBMultiCluster, reads: [status.message, status.phase]}
-  - {group: mongodb.com, kind: MongoDBOpsManager, reads: [status]}
-  - {group: mongodb.com, kind: MongoDBSearch, reads: [status.message, status.phase]}
-  - {group: mongodb.com, kind: MongoDBUser, reads: [status.message, status.phase]}
-  - {group: mongodbcommunity.mongodb.com, kind: MongoDBCommunity, reads: [spec.version, status.message, status.phase, status.version]}
   - {group: imageregistry.operator.openshift.io, kind: Config, reads: [status]}
   - {group: infrastructure.cluster.x-k8s.io, kind: "*", reads: [status]}
   - {group: infrastructure.cluster.x-k8s.io, kind: "*Identity"}
@@ -454,24 +386,83 @@ match:
   - {group: instancetype.kubevirt.io, kind: VirtualMachinePreference}
   - {group: ipam.cluster.x-k8s.io, kind: IPAddress}
   - {group: ipam.cluster.x-k8s.io, kind: IPAddressClaim, reads: [status.addressRef.name]}
+  - {group: jaegertracing.io, kind: Jaeger, reads: [status.message, status.phase]}
+  - {group: k8s.keycloak.org, kind: Keycloak}
+  - {group: k8s.keycloak.org, kind: KeycloakRealmImport}
+  - {group: k8s.mariadb.com, kind: Backup, reads: [status]}
+  - {group: k8s.mariadb.com, kind: Connection}
+  - {group: k8s.mariadb.com, kind: Database}
+  - {group: k8s.mariadb.com, kind: ExternalMariaDB}
+  - {group: k8s.mariadb.com, kind: Grant}
+  - {group: k8s.mariadb.com, kind: MariaDB}
+  - {group: k8s.mariadb.com, kind: MaxScale}
+  - {group: k8s.mariadb.com, kind: PhysicalBackup, reads: [spec.schedule.cron, status]}
+  - {group: k8s.mariadb.com, kind: Restore, reads: [status]}
+  - {group: k8s.mariadb.com, kind: SqlJob, reads: [status]}
+  - {group: k8s.mariadb.com, kind: User}
+  - {group: k8ssandra.io, kind: K8ssandraCluster, reads: [spec.cassandra.datacenters.metadata.name, status]}
+  - {group: kafka.banzaicloud.io, kind: KafkaCluster, reads: [status]}
+  - {group: kafka.banzaicloud.io, kind: KafkaTopic, reads: [status.message, status.state]}
+  - {group: kafka.banzaicloud.io, kind: KafkaUser, reads: [status.message, status.state]}
+  - {group: kafka.strimzi.io, kind: Kafka}
+  - {group: kafka.strimzi.io, kind: KafkaBridge}
+  - {group: kafka.strimzi.io, kind: KafkaConnect}
+  - {group: kafka.strimzi.io, kind: KafkaConnector, reads: [status.connectorStatus.connector.state]}
+  - {group: kafka.strimzi.io, kind: KafkaMirrorMaker}
+  - {group: kafka.strimzi.io, kind: KafkaMirrorMaker2}
+  - {group: kafka.strimzi.io, kind: KafkaNodePool}
+  - {group: kafka.strimzi.io, kind: KafkaRebalance, reads: [status]}
+  - {group: kafka.strimzi.io, kind: KafkaTopic}
+  - {group: kafka.strimzi.io, kind: KafkaUser}
   - {group: karpenter.k8s.aws, kind: EC2NodeClass}
   - {group: karpenter.sh, kind: NodeClaim, reads: [status]}
   - {group: karpenter.sh, kind: NodeOverlay}
   - {group: karpenter.sh, kind: NodePool}
   - {group: kiali.io, kind: Kiali}
   - {group: kiali.io, kind: OSSMConsole}
+  - {group: kibana.k8s.elastic.co, kind: Kibana, reads: [spec.version, status]}
   - {group: kubevirt.io, kind: KubeVirt, reads: [status]}
   - {group: kubevirt.io, kind: VirtualMachine, reads: [spec.runStrategy, spec.running, status]}
   - {group: kubevirt.io, kind: VirtualMachineInstance, reads: [status]}
   - {group: kubevirt.io, kind: VirtualMachineInstanceMigration, reads: [status.message, status.phase]}
   - {group: kubevirt.io, kind: VirtualMachineInstanceReplicaSet, reads: [spec.replicas, status.readyReplicas, status.replicas]}
   - {group: kustomize.toolkit.fluxcd.io, kind: Kustomization}
+  - {group: logstash.k8s.elastic.co, kind: Logstash, reads: [spec.version, status]}
+  - {group: longhorn.io, kind: BackingImage, reads: [status]}
+  - {group: longhorn.io, kind: BackingImageManager, reads: [status.currentState, status.message]}
+  - {group: longhorn.io, kind: Backup, reads: [status.error, status.state]}
+  - {group: longhorn.io, kind: BackupBackingImage, reads: [status.error, status.state]}
+  - {group: longhorn.io, kind: BackupTarget, reads: [spec.backupTargetURL, status]}
+  - {group: longhorn.io, kind: Engine, reads: [spec.desireState, spec.failedAt, status.currentState, status.message]}
+  - {group: longhorn.io, kind: EngineImage, reads: [status.message, status.state]}
+  - {group: longhorn.io, kind: InstanceManager, reads: [status.currentState, status.message]}
+  - {group: longhorn.io, kind: Node}
+  - {group: longhorn.io, kind: RecurringJob}
+  - {group: longhorn.io, kind: Replica, reads: [spec.desireState, spec.failedAt, status.currentState, status.message]}
+  - {group: longhorn.io, kind: Setting}
+  - {group: longhorn.io, kind: ShareManager, reads: [status.message, status.state]}
+  - {group: longhorn.io, kind: Snapshot, reads: [status.error, status.message, status.readyToUse]}
+  - {group: longhorn.io, kind: SupportBundle, reads: [status.error, status.state]}
+  - {group: longhorn.io, kind: SystemBackup, reads: [status.error, status.state]}
+  - {group: longhorn.io, kind: SystemRestore, reads: [status.error, status.state]}
+  - {group: longhorn.io, kind: Volume, reads: [status]}
   - {group: machine.openshift.io, kind: ControlPlaneMachineSet, reads: [status]}
   - {group: machine.openshift.io, kind: Machine, reads: [status.errorMessage, status.phase]}
   - {group: machine.openshift.io, kind: MachineHealthCheck}
   - {group: machine.openshift.io, kind: MachineSet, reads: [spec.replicas, status.availableReplicas, status.errorMessage, status.replicas]}
   - {group: machineconfiguration.openshift.io, kind: MachineConfig}
   - {group: machineconfiguration.openshift.io, kind: MachineConfigPool, reads: [spec.configuration.name, status.configuration.name]}
+  - {group: maps.k8s.elastic.co, kind: ElasticMapsServer, reads: [spec.version, status]}
+  - {group: mariadb.mmontes.io, kind: Backup, reads: [status]}
+  - {group: mariadb.mmontes.io, kind: Connection}
+  - {group: mariadb.mmontes.io, kind: Database}
+  - {group: mariadb.mmontes.io, kind: Grant}
+  - {group: mariadb.mmontes.io, kind: MariaDB}
+  - {group: mariadb.mmontes.io, kind: Restore, reads: [status]}
+  - {group: mariadb.mmontes.io, kind: SqlJob, reads: [status]}
+  - {group: mariadb.mmontes.io, kind: User}
+  - {group: medusa.k8ssandra.io, kind: MedusaBackupJob, reads: [status.failed, status.finishTime]}
+  - {group: medusa.k8ssandra.io, kind: MedusaRestoreJob, reads: [status.failed, status.finishTime]}
   - {group: metallb.io, kind: BFDProfile}
   - {group: metallb.io, kind: BGPAdvertisement}
   - {group: metallb.io, kind: BGPPeer}
@@ -509,6 +500,14 @@ match:
   - {group: microgateway.airlock.com, kind: Telemetry}
   - {group: microgateway.airlock.com, kind: TokenExchange}
   - {group: migrations.kubevirt.io, kind: MigrationPolicy}
+  - {group: minio.min.io, kind: Tenant, reads: [status]}
+  - {group: mongodb.com, kind: ClusterMongoDBRole}
+  - {group: mongodb.com, kind: MongoDB, reads: [status.message, status.phase]}
+  - {group: mongodb.com, kind: MongoDBMultiCluster, reads: [status.message, status.phase]}
+  - {group: mongodb.com, kind: MongoDBOpsManager, reads: [status]}
+  - {group: mongodb.com, kind: MongoDBSearch, reads: [status.message, status.phase]}
+  - {group: mongodb.com, kind: MongoDBUser, reads: [status.message, status.phase]}
+  - {group: mongodbcommunity.mongodb.com, kind: MongoDBCommunity, reads: [spec.version, status.message, status.phase, status.version]}
   - {group: monitoring.coreos.com, kind: Alertmanager, reads: [spec.mode, spec.replicas, spec.shards, status]}
   - {group: monitoring.coreos.com, kind: AlertmanagerConfig, reads: [status]}
   - {group: monitoring.coreos.com, kind: PodMonitor, reads: [status]}
@@ -548,10 +547,28 @@ match:
   - {group: objectbucket.io, kind: ObjectBucketClaim, reads: [status.message, status.phase]}
   - {group: ocs.openshift.io, kind: OCSInitialization, reads: [status.message, status.phase]}
   - {group: ocs.openshift.io, kind: StorageCluster, reads: [status]}
+  - {group: olm.operatorframework.io, kind: ClusterCatalog}
+  - {group: olm.operatorframework.io, kind: ClusterExtension}
   - {group: opentelemetry.io, kind: Instrumentation}
   - {group: opentelemetry.io, kind: OpAMPBridge, reads: [spec.managementState, status.message]}
   - {group: opentelemetry.io, kind: OpenTelemetryCollector, reads: [spec.managementState, spec.mode, spec.replicas, status]}
   - {group: opentelemetry.io, kind: TargetAllocator, reads: [spec.managementState, status.message]}
+  - {group: operator.karmada.io, kind: Karmada}
+  - {group: operator.open-cluster-management.io, kind: ClusterManager}
+  - {group: operator.open-cluster-management.io, kind: Klusterlet}
+  - {group: operator.openshift.io, kind: Authentication, reads: [status]}
+  - {group: operator.openshift.io, kind: CSISnapshotController, reads: [status]}
+  - {group: operator.openshift.io, kind: Console, reads: [status]}
+  - {group: operator.openshift.io, kind: DNS, reads: [status]}
+  - {group: operator.openshift.io, kind: Etcd, reads: [status]}
+  - {group: operator.openshift.io, kind: ImageContentSourcePolicy}
+  - {group: operator.openshift.io, kind: IngressController, reads: [spec.replicas, status]}
+  - {group: operator.openshift.io, kind: KubeAPIServer, reads: [status]}
+  - {group: operator.openshift.io, kind: KubeControllerManager, reads: [status]}
+  - {group: operator.openshift.io, kind: KubeScheduler, reads: [status]}
+  - {group: operator.openshift.io, kind: Network, reads: [status]}
+  - {group: operator.openshift.io, kind: OpenShiftAPIServer, reads: [status]}
+  - {group: operator.openshift.io, kind: Storage, reads: [status]}
   - {group: operator.victoriametrics.com, kind: VLAgent, reads: [status]}
   - {group: operator.victoriametrics.com, kind: VLCluster, reads: [status]}
   - {group: operator.victoriametrics.com, kind: VLDistributed, reads: [status]}
@@ -577,24 +594,6 @@ match:
   - {group: operator.victoriametrics.com, kind: VMUser, reads: [status]}
   - {group: operator.victoriametrics.com, kind: VTCluster, reads: [status]}
   - {group: operator.victoriametrics.com, kind: VTSingle, reads: [status]}
-  - {group: olm.operatorframework.io, kind: ClusterCatalog}
-  - {group: olm.operatorframework.io, kind: ClusterExtension}
-  - {group: operator.karmada.io, kind: Karmada}
-  - {group: operator.open-cluster-management.io, kind: ClusterManager}
-  - {group: operator.open-cluster-management.io, kind: Klusterlet}
-  - {group: operator.openshift.io, kind: Authentication, reads: [status]}
-  - {group: operator.openshift.io, kind: CSISnapshotController, reads: [status]}
-  - {group: operator.openshift.io, kind: Console, reads: [status]}
-  - {group: operator.openshift.io, kind: DNS, reads: [status]}
-  - {group: operator.openshift.io, kind: Etcd, reads: [status]}
-  - {group: operator.openshift.io, kind: ImageContentSourcePolicy}
-  - {group: operator.openshift.io, kind: IngressController, reads: [spec.replicas, status]}
-  - {group: operator.openshift.io, kind: KubeAPIServer, reads: [status]}
-  - {group: operator.openshift.io, kind: KubeControllerManager, reads: [status]}
-  - {group: operator.openshift.io, kind: KubeScheduler, reads: [status]}
-  - {group: operator.openshift.io, kind: Network, reads: [status]}
-  - {group: operator.openshift.io, kind: OpenShiftAPIServer, reads: [status]}
-  - {group: operator.openshift.io, kind: Storage, reads: [status]}
   - {group: operators.coreos.com, kind: CatalogSource, reads: [status.connectionState.lastObservedState, status.message]}
   - {group: operators.coreos.com, kind: ClusterServiceVersion, reads: [status.message, status.phase]}
   - {group: operators.coreos.com, kind: InstallPlan, reads: [status.message, status.phase]}
@@ -634,6 +633,17 @@ match:
   - {group: platform.confluent.io, kind: SchemaExporter, reads: [status.appState, status.message, status.state]}
   - {group: platform.confluent.io, kind: SchemaRegistry, reads: [spec.replicas, status.message, status.phase, status.readyReplicas]}
   - {group: platform.confluent.io, kind: Zookeeper, reads: [spec.replicas, status.message, status.phase, status.readyReplicas]}
+  - {group: policy.karmada.io, kind: ClusterOverridePolicy}
+  - {group: policy.karmada.io, kind: ClusterPropagationPolicy}
+  - {group: policy.karmada.io, kind: ClusterTaintPolicy}
+  - {group: policy.karmada.io, kind: OverridePolicy}
+  - {group: policy.karmada.io, kind: PropagationPolicy}
+  - {group: policy.open-cluster-management.io, kind: CertificatePolicy, reads: [status]}
+  - {group: policy.open-cluster-management.io, kind: ConfigurationPolicy, reads: [status]}
+  - {group: policy.open-cluster-management.io, kind: OperatorPolicy, reads: [status]}
+  - {group: policy.open-cluster-management.io, kind: PlacementBinding}
+  - {group: policy.open-cluster-management.io, kind: Policy, reads: [status]}
+  - {group: pool.kubevirt.io, kind: VirtualMachinePool, reads: [spec.replicas, status.readyReplicas, status.replicas]}
   - {group: postgres-operator.crunchydata.com, kind: PGAdmin}
   - {group: postgres-operator.crunchydata.com, kind: PGUpgrade, reads: [status]}
   - {group: postgres-operator.crunchydata.com, kind: PostgresCluster, reads: [spec.instances.replicas, spec.shutdown, status]}
@@ -647,6 +657,12 @@ match:
   - {group: postgresql.cnpg.io, kind: Publication, reads: [status]}
   - {group: postgresql.cnpg.io, kind: ScheduledBackup, reads: [spec.suspend, status.error]}
   - {group: postgresql.cnpg.io, kind: Subscription, reads: [status]}
+  - {group: proclaim.dogmatiq.io, kind: DNSSDServiceInstance}
+  - {group: projectcontour.io, kind: ContourConfiguration}
+  - {group: projectcontour.io, kind: ContourDeployment}
+  - {group: projectcontour.io, kind: ExtensionService, reads: [status]}
+  - {group: projectcontour.io, kind: HTTPProxy, reads: [status]}
+  - {group: projectcontour.io, kind: TLSCertificateDelegation}
   - {group: protect.trident.netapp.io, kind: AppVault, reads: [status.error, status.state]}
   - {group: protect.trident.netapp.io, kind: Application}
   - {group: protect.trident.netapp.io, kind: Backup, reads: [status.error, status.state]}
@@ -665,6 +681,8 @@ match:
   - {group: psmdb.percona.com, kind: PerconaServerMongoDB, reads: [status]}
   - {group: psmdb.percona.com, kind: PerconaServerMongoDBBackup, reads: [status.error, status.state]}
   - {group: psmdb.percona.com, kind: PerconaServerMongoDBRestore, reads: [status.error, status.state]}
+  - {group: pulumi.com, kind: Program, reads: [status.artifact.url]}
+  - {group: pulumi.com, kind: Stack}
   - {group: pxc.percona.com, kind: PerconaXtraDBCluster, reads: [status]}
   - {group: pxc.percona.com, kind: PerconaXtraDBClusterBackup, reads: [status.comments, status.error, status.state]}
   - {group: pxc.percona.com, kind: PerconaXtraDBClusterRestore, reads: [status.comments, status.error, status.state]}
@@ -683,27 +701,6 @@ match:
   - {group: rabbitmq.com, kind: User}
   - {group: rabbitmq.com, kind: Vhost}
   - {group: reaper.k8ssandra.io, kind: Reaper}
-  - {group: policy.karmada.io, kind: ClusterOverridePolicy}
-  - {group: policy.karmada.io, kind: ClusterPropagationPolicy}
-  - {group: policy.karmada.io, kind: ClusterTaintPolicy}
-  - {group: policy.karmada.io, kind: OverridePolicy}
-  - {group: policy.karmada.io, kind: PropagationPolicy}
-  - {group: policy.open-cluster-management.io, kind: CertificatePolicy, reads: [status]}
-  - {group: policy.open-cluster-management.io, kind: ConfigurationPolicy, reads: [status]}
-  - {group: policy.open-cluster-management.io, kind: OperatorPolicy, reads: [status]}
-  - {group: policy.open-cluster-management.io, kind: PlacementBinding}
-  - {group: policy.open-cluster-management.io, kind: Policy, reads: [status]}
-  - {group: pool.kubevirt.io, kind: VirtualMachinePool, reads: [spec.replicas, status.readyReplicas, status.replicas]}
-  - {group: proclaim.dogmatiq.io, kind: DNSSDServiceInstance}
-  - {group: projectcontour.io, kind: ContourConfiguration}
-  - {group: projectcontour.io, kind: ContourDeployment}
-  - {group: projectcontour.io, kind: ExtensionService, reads: [status]}
-  - {group: projectcontour.io, kind: HTTPProxy, reads: [status]}
-  - {group: projectcontour.io, kind: TLSCertificateDelegation}
-  - {group: protection.crossplane.io, kind: ClusterUsage}
-  - {group: protection.crossplane.io, kind: Usage}
-  - {group: pulumi.com, kind: Program, reads: [status.artifact.url]}
-  - {group: pulumi.com, kind: Stack}
   - {group: resources.gardener.cloud, kind: ManagedResource}
   - {group: route.openshift.io, kind: Route, reads: [status.ingress]}
   - {group: runtime.cluster.x-k8s.io, kind: ExtensionConfig}
@@ -727,14 +724,14 @@ match:
   - {group: serving.knative.dev, kind: Revision}
   - {group: serving.knative.dev, kind: Route}
   - {group: serving.knative.dev, kind: Service}
+  - {group: snapshot.kubevirt.io, kind: VirtualMachineRestore, reads: [status.complete, status.message]}
+  - {group: snapshot.kubevirt.io, kind: VirtualMachineSnapshot, reads: [status.error.message, status.phase]}
   - {group: snapshot.storage.k8s.io, kind: VolumeSnapshot, reads: [status.error, status.message, status.readyToUse]}
   - {group: snapshot.storage.k8s.io, kind: VolumeSnapshotClass}
   - {group: snapshot.storage.k8s.io, kind: VolumeSnapshotContent, reads: [status.error, status.message, status.readyToUse]}
   - {group: solr.apache.org, kind: SolrBackup, reads: [spec.recurrence.schedule, status]}
   - {group: solr.apache.org, kind: SolrCloud, reads: [spec.replicas, status.message, status.readyReplicas, status.replicas, status.targetVersion, status.upToDateNodes, status.version]}
   - {group: solr.apache.org, kind: SolrPrometheusExporter, reads: [status.message, status.ready]}
-  - {group: snapshot.kubevirt.io, kind: VirtualMachineRestore, reads: [status.complete, status.message]}
-  - {group: snapshot.kubevirt.io, kind: VirtualMachineSnapshot, reads: [status.error.message, status.phase]}
   - {group: source.extensions.fluxcd.io, kind: ArtifactGenerator}
   - {group: source.toolkit.fluxcd.io, kind: Bucket}
   - {group: source.toolkit.fluxcd.io, kind: ExternalArtifact}
@@ -742,9 +739,30 @@ match:
   - {group: source.toolkit.fluxcd.io, kind: HelmChart}
   - {group: source.toolkit.fluxcd.io, kind: HelmRepository, reads: [spec.type, status]}
   - {group: source.toolkit.fluxcd.io, kind: OCIRepository}
+  - {group: spot.io, kind: SpotDeployment, reads: [status.message, status.phase]}
   - {group: stackconfigpolicy.k8s.elastic.co, kind: StackConfigPolicy, reads: [status.message, status.phase]}
+  - {group: stacks.crossplane.io, kind: ClusterStackInstall, reads: [status.conditionedStatus.conditions]}
+  - {group: stacks.crossplane.io, kind: Stack, reads: [status.conditionedStatus.conditions]}
+  - {group: stacks.crossplane.io, kind: StackInstall, reads: [status.conditionedStatus.conditions]}
   - {group: stargate.k8ssandra.io, kind: Stargate}
   - {group: sts.min.io, kind: PolicyBinding}
+  - {group: telemetry.istio.io, kind: Telemetry, reads: [status]}
+  - {group: template.openshift.io, kind: TemplateInstance}
+  - {group: tower.ansible.com, kind: AnsibleInventory, reads: [status.error, status.message]}
+  - {group: tower.ansible.com, kind: AnsibleJob, reads: [status.ansibleJobResult.error_message, status.ansibleJobResult.status]}
+  - {group: tower.ansible.com, kind: AnsibleWorkflow, reads: [status.ansibleWorkflowResult.status, status.message]}
+  - {group: tower.ansible.com, kind: JobTemplate, reads: [status.error, status.message]}
+  - {group: tower.ansible.com, kind: WorkflowTemplate, reads: [status.error, status.message]}
+  - {group: traefik.io, kind: IngressRoute}
+  - {group: traefik.io, kind: IngressRouteTCP}
+  - {group: traefik.io, kind: IngressRouteUDP}
+  - {group: traefik.io, kind: Middleware}
+  - {group: traefik.io, kind: MiddlewareTCP}
+  - {group: traefik.io, kind: ServersTransport}
+  - {group: traefik.io, kind: ServersTransportTCP}
+  - {group: traefik.io, kind: TLSOption}
+  - {group: traefik.io, kind: TLSStore}
+  - {group: traefik.io, kind: TraefikService}
   - {group: trident.netapp.io, kind: TridentActionMirrorUpdate, reads: [status.message, status.state]}
   - {group: trident.netapp.io, kind: TridentActionSnapshotRestore, reads: [status.message, status.state]}
   - {group: trident.netapp.io, kind: TridentBackendConfig, reads: [status.lastOperationStatus, status.message, status.phase]}
@@ -763,31 +781,9 @@ match:
   - {group: velero.io, kind: Schedule, reads: [spec.paused, status]}
   - {group: velero.io, kind: ServerStatusRequest, reads: [status.errors, status.failureReason, status.message, status.phase]}
   - {group: velero.io, kind: VolumeSnapshotLocation, reads: [status.failureReason, status.message, status.phase]}
-  - {group: zookeeper.pravega.io, kind: ZookeeperCluster, reads: [spec.image.tag, spec.replicas, status]}
-  - {group: spot.io, kind: SpotDeployment, reads: [status.message, status.phase]}
-  - {group: stacks.crossplane.io, kind: ClusterStackInstall, reads: [status.conditionedStatus.conditions]}
-  - {group: stacks.crossplane.io, kind: Stack, reads: [status.conditionedStatus.conditions]}
-  - {group: stacks.crossplane.io, kind: StackInstall, reads: [status.conditionedStatus.conditions]}
-  - {group: telemetry.istio.io, kind: Telemetry, reads: [status]}
-  - {group: template.openshift.io, kind: TemplateInstance}
-  - {group: tower.ansible.com, kind: AnsibleInventory, reads: [status.error, status.message]}
-  - {group: tower.ansible.com, kind: AnsibleJob, reads: [status.ansibleJobResult.error_message, status.ansibleJobResult.status]}
-  - {group: tower.ansible.com, kind: AnsibleWorkflow, reads: [status.ansibleWorkflowResult.status, status.message]}
-  - {group: tower.ansible.com, kind: JobTemplate, reads: [status.error, status.message]}
-  - {group: tower.ansible.com, kind: WorkflowTemplate, reads: [status.error, status.message]}
-  - {group: traefik.io, kind: IngressRoute}
-  - {group: traefik.io, kind: IngressRouteTCP}
-  - {group: traefik.io, kind: IngressRouteUDP}
-  - {group: traefik.io, kind: Middleware}
-  - {group: traefik.io, kind: MiddlewareTCP}
-  - {group: traefik.io, kind: ServersTransport}
-  - {group: traefik.io, kind: ServersTransportTCP}
-  - {group: traefik.io, kind: TLSOption}
-  - {group: traefik.io, kind: TLSStore}
-  - {group: traefik.io, kind: TraefikService}
-  - {group: trust.cert-manager.io, kind: Bundle}
   - {group: work.karmada.io, kind: ClusterResourceBinding, reads: [spec.replicas, status]}
   - {group: work.karmada.io, kind: ResourceBinding, reads: [spec.replicas, status]}
   - {group: work.karmada.io, kind: Work}
   - {group: work.open-cluster-management.io, kind: ManifestWork}
   - {group: work.open-cluster-management.io, kind: ManifestWorkReplicaSet}
+  - {group: zookeeper.pravega.io, kind: ZookeeperCluster, reads: [spec.image.tag, spec.replicas, status]}
