@@ -1,4 +1,4 @@
 name: generic
 version: 0.1.0
 match: [{group: "*", kind: "*"}]
-reads: [spec.replicas, status]
+reads: [spec.instances, spec.replicas, status]

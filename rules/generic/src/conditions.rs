@@ -39,6 +39,16 @@ const PREREQUISITES: &[&str] = &[
 /// Last words of the types that are true only while work goes on, such as `ControlPlaneUpdating`.
 const ACTIVITIES: &[&str] = &["reconciling", "issuing", "creating", "updating", "upgrading"];
 
+/// First words of such types, as in `RollingUpdate`. `ScalingActive` and `ScalingLimited` are states at rest.
+const CHANGES: &[&str] = &["rolling", "restarting", "resizing", "migrating", "replacing", "disrupting", "draining"];
+
+/// Last words of the types that tell of trouble when true, though less surely than `Degraded`.
+const WARNINGS: &[&str] =
+    &["unavailable", "blocked", "fallback", "mismatch", "conflict", "conflicted", "missing", "expired"];
+
+/// `UpdateAvailable` offers something; `ClusterAvailable` is needed.
+const OFFERS: &[&str] = &["update", "updates", "upgrade", "upgrades", "new", "newer", "version"];
+
 #[derive(Default)]
 pub struct Reading {
     /// `Stalled` or `Reconciling`, by which a controller gives its own verdict.
@@ -125,7 +135,7 @@ fn unmet(condition: &Condition<'_>) -> Status {
     let Condition { status, reason, .. } = *condition;
     match condition.json().get("severity").text() {
         _ if words::is_broken(reason) => Status::Degraded,
-        _ if words::ends_with(reason, &["paused", "suspended"]) && !words::is_negated(reason) => Status::Suspended,
+        _ if words::is_pause(reason) => Status::Suspended,
         "Error" => Status::Degraded,
         "Info" => Status::Progressing,
         _ if status != "False" || reason.is_empty() || words::is_busy(reason) => Status::Progressing,
@@ -139,7 +149,11 @@ fn doubt(condition: &Condition<'_>, is_summarised: bool) -> Option<Status> {
     if is_summarised && condition.json().get("severity").text() == "Info" {
         return None;
     }
-    let is_prerequisite = words::ends_with(kind, PREREQUISITES);
+    if let Some(warned) = warning(condition) {
+        return Some(warned);
+    }
+    let is_prerequisite = words::ends_with(kind, PREREQUISITES)
+        || (words::ends_with(kind, &["available"]) && !words::mentions(kind, OFFERS));
     let is_unmet = match status {
         "True" => is_prerequisite && words::is_negated(kind),
         _ if words::is_negated(kind) || words::names_fault(kind) => false,
@@ -147,6 +161,21 @@ fn doubt(condition: &Condition<'_>, is_summarised: bool) -> Option<Status> {
         _ => is_prerequisite && !is_summarised,
     };
     is_unmet.then(|| unmet(condition))
+}
+
+/// What a true condition of an unfamiliar type says against health.
+fn warning(condition: &Condition<'_>) -> Option<Status> {
+    let Condition { kind, status, reason, .. } = *condition;
+    // The part before a slash is the operator's domain.
+    let kind = kind.rsplit('/').next().unwrap_or(kind);
+    match kind {
+        _ if status != "True" || words::is_negated(kind) => None,
+        _ if words::ends_with(kind, WARNINGS) => Some(Status::Degraded),
+        _ if words::ends_with(kind, &["hibernation"]) => Some(Status::Suspended),
+        "ScalingUp" | "ScalingDown" => Some(Status::Progressing),
+        _ if words::starts_with(kind, CHANGES) && !is_done(kind) && !is_done(reason) => Some(Status::Progressing),
+        _ => None,
+    }
 }
 
 /// Crossplane says `Synced` as soon as it has sent its request, and `Ready` only later.

@@ -4,7 +4,7 @@ use crate::{WAYS_OUT, words, worse};
 use kubehale_sdk::{Object, Status, Verdict};
 
 /// Fields that hold one word for the whole object.
-const WORD_FIELDS: [&str; 5] = ["phase", "state", "status", "health", "health.status"];
+const WORD_FIELDS: [&str; 6] = ["phase", "state", "status", "health", "health.status", "healthStatus"];
 
 const ERROR_FIELDS: [&str; 5] = ["error", "error.message", "errorMessage", "failureMessage", "failureReason"];
 
@@ -37,7 +37,7 @@ fn by_word(object: &Object, field: &str, word: &str) -> Option<Verdict> {
 }
 
 /// The word itself if it can serve as a reason, which is one CamelCase word.
-fn reason(word: &str, status: Status) -> String {
+pub fn reason(word: &str, status: Status) -> String {
     let is_camel_case =
         word.starts_with(|c: char| c.is_ascii_uppercase()) && word.bytes().all(|byte| byte.is_ascii_alphanumeric());
     if is_camel_case { word.to_owned() } else { format!("{status:?}") }
@@ -59,17 +59,4 @@ fn ready_flag(object: &Object) -> Option<Verdict> {
 /// Tasks have no replicas, so with them `Running` describes a server.
 fn has_ready_replicas(object: &Object) -> bool {
     ["status.readyReplicas", "status.availableReplicas"].into_iter().any(|path| object.at(path).count() > 0)
-}
-
-/// `progressing`, if the status counts fewer replicas than are wanted.
-pub fn missing_replicas(object: &Object) -> Option<Verdict> {
-    let status = object.json().get("status");
-    let desired = object.at("spec.replicas").as_i64().or_else(|| status.get("replicas").as_i64())?;
-    let counters = [("updatedReplicas", "updated"), ("readyReplicas", "ready"), ("availableReplicas", "available")];
-    counters.into_iter().find_map(|(key, state)| {
-        let count = status.get(key).as_i64().filter(|count| *count < desired)?;
-        Some(
-            Verdict::progressing().reason("ReplicasNotReady").message(format!("{count} of {desired} replicas {state}")),
-        )
-    })
 }

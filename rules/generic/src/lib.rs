@@ -3,6 +3,7 @@
 //! `healthy` needs one clear sign of health and no sign of anything else.
 
 mod conditions;
+mod doubts;
 mod fields;
 mod words;
 
@@ -23,7 +24,7 @@ fn judge(object: &Object) -> Verdict {
     match worse(conditions.sign, fields::read(object)) {
         Some(verdict) if verdict.status != Status::Healthy => verdict,
         healthy => {
-            let doubt = conditions.doubt.or_else(|| fields::missing_replicas(object));
+            let doubt = conditions.doubt.or_else(|| doubts::read(object, healthy.is_some()));
             doubt.or(healthy).unwrap_or_else(|| unreadable(object))
         }
     }

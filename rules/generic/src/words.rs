@@ -45,6 +45,13 @@ const BROKEN: &[&str] = &[
     "lost",
     "terminal",
     "red",
+    "aborted",
+    "crash",
+    "crashed",
+    "faulted",
+    "unreachable",
+    "unrecoverable",
+    "violations",
 ];
 
 const BUSY: &[&str] = &[
@@ -68,6 +75,12 @@ const BUSY: &[&str] = &[
     "waiting",
     "queued",
     "processing",
+    "applying",
+    "expanding",
+    "migrating",
+    "resizing",
+    "restoring",
+    "recovering",
 ];
 
 const PAUSED: &[&str] = &["paused", "suspended", "stopped", "hibernated"];
@@ -104,6 +117,10 @@ pub fn ends_with(text: &str, list: &[&str]) -> bool {
     words(text).last().is_some_and(|word| is_among(word, list))
 }
 
+pub fn starts_with(text: &str, list: &[&str]) -> bool {
+    words(text).next().is_some_and(|word| is_among(word, list))
+}
+
 pub fn is_negated(text: &str) -> bool {
     mentions(text, NEGATIONS)
 }
@@ -119,15 +136,16 @@ pub fn is_broken(text: &str) -> bool {
 
 /// Whether a condition of this type is bad news when true. `OnFailureHooksRun` is not.
 pub fn names_fault(kind: &str) -> bool {
-    !is_negated(kind) && (ends_with(kind, BROKEN) || words(kind).next().is_some_and(|word| is_among(word, BROKEN)))
+    !is_negated(kind) && (ends_with(kind, BROKEN) || starts_with(kind, BROKEN))
 }
 
 pub fn is_busy(text: &str) -> bool {
     mentions(text, BUSY)
 }
 
-pub fn is_pause(word: &str) -> bool {
-    is_among(word, PAUSED)
+/// True of `Paused` and `ReconciliationPaused`, and not of `NotPaused`.
+pub fn is_pause(text: &str) -> bool {
+    ends_with(text, PAUSED) && !is_negated(text)
 }
 
 /// What a phase or state says, if anything. Only a whole word says `healthy`.

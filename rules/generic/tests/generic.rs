@@ -66,6 +66,14 @@ fn conditions_give_one_verdict_in_any_order() {
         ("Ready=False:Down Paused=True", Suspended),
         ("Ready=True Synced=False:ReconcilePaused", Suspended),
         ("Ready=True Terminating=True", Terminating),
+        ("Ready=True ScalingActive=True RollingUpdateCompleted=True NotPaused=True NoConflict=True", Healthy),
+        ("Ready=True RollingUpdate=True", Progressing),
+        ("Ready=True ScalingUp=True", Progressing),
+        ("Ready=True ProxyAvailable=False", Progressing),
+        ("Ready=True Fallback=True", Degraded),
+        ("Available=True Progressing=False:RolloutAborted", Degraded),
+        ("Ready=True ReconciliationPaused=True", Suspended),
+        ("Ready=True acme.example/hibernation=True", Suspended),
         ("Accepted=True", Unknown),
         ("Degraded=False", Unknown),
     ] {
@@ -138,6 +146,68 @@ fn any_field_can_deny_health() {
     assert_says(json!({"phase": "Active", "ready": false}), Progressing, "status.ready is false");
     assert_says(json!({"conditions": ready, "replicas": 3, "readyReplicas": 2}), Progressing, "2 of 3 replicas ready");
     assert_says(json!({"phase": "Running", "replicas": 3, "readyReplicas": 3}), Healthy, "status.phase is \"Running\"");
+}
+
+#[test]
+fn a_part_in_trouble_denies_health() {
+    let ready = |key: &str, value: Value| json!({"phase": "Ready", key: value});
+    let zones = json!([{"phase": "pending"}, {"phase": "failure"}, {"phase": "success"}]);
+    assert_says(ready("zones", zones.clone()), Degraded, "status.zones.phase is \"failure\"");
+    assert_says(
+        ready("lastOperation", json!({"state": "Processing"})),
+        Progressing,
+        "status.lastOperation.state is \"Processing\"",
+    );
+    assert_says(ready("pass", json!(false)), Degraded, "status.pass is false");
+    assert_says(ready("errors", json!([{"message": "no quota"}])), Degraded, "no quota");
+    assert_says(ready("errors", json!(["no quota"])), Degraded, "no quota");
+    for (key, harmless) in [
+        ("history", zones.clone()),
+        ("lastBackupStatus", json!("Failed")),
+        ("backup", json!({"state": "Stopped", "policy": "OnFailure"})),
+        ("a", json!({"b": {"c": {"state": "Failed"}}})),
+        ("errors", json!([])),
+    ] {
+        assert_eq!(judge(ready(key, harmless)).status, Healthy, "{key}");
+    }
+    assert_eq!(judge(json!({"zones": zones})).status, Unknown);
+}
+
+#[test]
+fn a_rollout_denies_health() {
+    let judged = |spec: Value, mut status: Value| {
+        status["phase"] = json!("Ready");
+        let verdict =
+            Case::new(json!({"apiVersion": "acme.example/v1", "kind": "Widget", "spec": spec, "status": status}))
+                .judge(RULE);
+        (verdict.status, verdict.message)
+    };
+    for (spec, status, message) in [
+        (json!({"replicas": 3}), json!({"replicas": 2}), "2 of 3 replicas exist"),
+        (json!({"replicas": 3}), json!({"replicas": 4, "readyReplicas": 3}), "4 replicas exist, 3 wanted"),
+        (json!({}), json!({"replicas": 3, "unavailableReplicas": 3}), "3 of 3 replicas unavailable"),
+        (json!({"instances": 3}), json!({"readyInstances": 1}), "1 of 3 replicas ready"),
+        (json!({}), json!({"desiredNumberScheduled": 5, "updatedNumberScheduled": 4}), "4 of 5 replicas updated"),
+    ] {
+        assert_eq!(judged(spec, status), (Progressing, message.to_owned()));
+    }
+    assert_eq!(judged(json!({"replicas": 1}), json!({"desiredReplicas": 4, "replicas": 4})).0, Healthy);
+}
+
+#[test]
+fn a_status_that_is_not_kept_up_is_no_evidence() {
+    assert_eq!(judge(json!({"phase": "Ready", "lastObservedGeneration": 1})).status, Progressing);
+    assert_eq!(judge(json!({"phase": "Ready", "lastObservedGeneration": 2})).status, Healthy);
+    for (key, value, expected) in [
+        ("acme.example/paused", "", Suspended),
+        ("acme.example/pause-reconciliation", "true", Suspended),
+        ("acme.example/paused", "false", Healthy),
+        ("pause.example/owner", "true", Healthy),
+    ] {
+        let metadata = json!({"annotations": {key: value}});
+        let object = json!({"apiVersion": "acme.example/v1", "kind": "Widget", "metadata": metadata, "status": {"phase": "Ready"}});
+        assert_eq!(Case::new(object).judge(RULE).status, expected, "{key}: {value}");
+    }
 }
 
 #[test]
