@@ -3,7 +3,7 @@
 use super::{Document, Fault, Sink, scalar};
 use crate::json::{Json, MAX_DEPTH, Malformed, push_string};
 use crate::object::{MAX_OBJECT_BYTES, TOO_LARGE, compact};
-use granit_parser::{Event, Parser, ScalarStyle, StrInput};
+use granit_parser::{Event, Options, Parser, ScalarStyle, StrInput};
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
@@ -11,8 +11,10 @@ use std::ops::Range;
 const ALIAS_ALLOWANCE_BYTES: usize = 4 * MAX_OBJECT_BYTES;
 
 pub(super) fn read(text: &str, first_line: usize, sink: &mut Sink<'_>) -> Result<(), Fault> {
+    let mut options = Options::default();
+    options.set_emit_comments(false);
     let mut reader = Reader {
-        parser: Parser::new_from_str(text),
+        parser: Parser::new_from_str_with_options(text, options),
         first_line,
         line: first_line,
         out: String::new(),
@@ -48,6 +50,9 @@ impl<'a> Reader<'a> {
             Some(Ok((event, span))) => {
                 self.line = self.first_line + span.start.line() - 1;
                 Ok(event)
+            }
+            Some(Err(error)) if matches!(error.kind(), granit_parser::ErrorKind::RecursionLimitExceeded) => {
+                Err(Fault::new(self.first_line + error.marker().line().max(1) - 1, Malformed::TooDeep(0)))
             }
             Some(Err(error)) => Err(Fault::syntax(
                 self.first_line + error.marker().line().max(1) - 1,

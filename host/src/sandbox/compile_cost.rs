@@ -3,10 +3,12 @@
 //! The work is estimated by counting, so every machine refuses the same components. The weights
 //! were fitted to the shapes that cost the compiler most, and one unit is about a microsecond.
 
-use super::limits::{MAX_COMPILE_WORK, MAX_FUNCTION_WORK, MAX_MEMORIES, MAX_TABLES};
+mod function;
+
+use super::limits::{MAX_COMPILE_WORK, MAX_MEMORIES, MAX_TABLES};
 use wasmparser::{
-    ComponentAlias, ComponentExternalKind, ComponentOuterAliasKind, ComponentTypeRef, FuncValidator, FunctionBody,
-    Operator, OperatorsReader, Parser, Payload, ValidPayload, Validator, ValidatorResources, WasmFeatures,
+    ComponentAlias, ComponentExternalKind, ComponentOuterAliasKind, ComponentTypeRef, Parser, Payload, ValidPayload,
+    Validator, WasmFeatures,
 };
 
 /// For each function, and each signature, since it gets a trampoline.
@@ -61,7 +63,7 @@ pub(super) fn check(component: &[u8]) -> Result<(), Refusal> {
         tally.count(&payload)?;
         tally.check()?;
         if let ValidPayload::Func(function, body) = validator.payload(&payload)? {
-            tally.compiling += function_work(function.into_validator(Default::default()), &body)?;
+            tally.compiling += function::work(function.into_validator(Default::default()), &body)?;
         }
     }
     Ok(())
@@ -141,65 +143,4 @@ fn is_of_a_component(alias: &ComponentAlias<'_>) -> bool {
 
 fn refuse_if(condition: bool, why: impl ToString) -> Result<(), Refusal> {
     if condition { Err(Refusal::TooCostly(why.to_string())) } else { Ok(()) }
-}
-
-/// What the compiler's work on one function grows with.
-#[derive(Default)]
-struct Shape {
-    /// Instructions, and the values that they take and give.
-    steps: u64,
-    /// Edges of the control flow, with those that fuel, tables and exceptions add.
-    edges: u64,
-    /// The most values that can be live at once.
-    values: u64,
-}
-
-impl Shape {
-    fn work(&self) -> u64 {
-        PER_FUNCTION + self.steps + 10 * self.edges + self.edges * self.values / 16 + self.edges * self.edges / 2048
-    }
-}
-
-fn function_work(mut validator: FuncValidator<ValidatorResources>, body: &FunctionBody<'_>) -> Result<u64, Refusal> {
-    let mut reader = body.get_binary_reader();
-    validator.read_locals(&mut reader)?;
-    let (mut operators, locals) = (OperatorsReader::new(reader), u64::from(validator.len_locals()));
-    let mut shape = Shape { steps: locals, ..Shape::default() };
-    // For each open `try_table`: its depth, and the handlers that a call inside it may reach.
-    let mut handlers: Vec<(u32, u64)> = Vec::new();
-    while !operators.eof() {
-        let (operator, offset) = operators.read_with_offset()?;
-        let (taken, given) = operator.operator_arity(&validator).unwrap_or_default();
-        validator.op(offset, &operator)?;
-        let depth = validator.control_stack_height();
-        handlers.pop_if(|(opened_at, _)| *opened_at > depth);
-        let reachable = handlers.last().map_or(0, |(_, count)| *count);
-        if let Operator::TryTable { try_table } = &operator {
-            handlers.push((depth, reachable + try_table.catches.len() as u64));
-        }
-        shape.steps += 1 + u64::from(taken.max(given));
-        shape.edges += edges(&operator, reachable);
-        shape.values = shape.values.max(locals + u64::from(validator.operand_stack_height()));
-        refuse_if(
-            shape.work() > MAX_FUNCTION_WORK,
-            format_args!("its function {} is too large or has too many branches; split it", validator.index()),
-        )?;
-    }
-    Ok(shape.work())
-}
-
-fn edges(operator: &Operator<'_>, handlers: u64) -> u64 {
-    use Operator::*;
-    match operator {
-        Block { .. } | Br { .. } | BrIf { .. } | BrOnNull { .. } | BrOnNonNull { .. } => 1,
-        If { .. } => 2,
-        Loop { .. } | TableGet { .. } | ReturnCallIndirect { .. } => 4,
-        MemoryCopy { .. } | MemoryFill { .. } | MemoryInit { .. } | MemoryGrow { .. } => 4,
-        TableCopy { .. } | TableFill { .. } | TableInit { .. } | TableGrow { .. } => 12,
-        BrTable { targets } => 1 + u64::from(targets.len()),
-        TryTable { try_table } => 1 + try_table.catches.len() as u64,
-        Call { .. } | CallRef { .. } | Throw { .. } | ThrowRef => handlers,
-        CallIndirect { .. } => 4 + handlers,
-        _ => 0,
-    }
 }

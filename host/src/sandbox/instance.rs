@@ -146,6 +146,8 @@ fn explain(state: &State, error: wasmtime::Error) -> RuleError {
                 state.call.fuel_granted
             ),
         ),
+        // The heap of exceptions could not grow.
+        Some(Trap::AllocationTooLarge) => return state.memory.exceeded(),
         // wasmtime keeps this error's type to itself.
         None if cause.contains("fuel allocated for hostcalls") => (
             RuleErrorKind::OutputLimit,

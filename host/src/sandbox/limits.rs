@@ -26,8 +26,8 @@ pub(crate) const MAX_MEMORIES: u32 = 8;
 pub(crate) const MAX_TABLES: u32 = 16;
 
 /// The estimated work of compiling a component, and any one of its functions.
-pub(crate) const MAX_COMPILE_WORK: u64 = 200_000_000;
-pub(crate) const MAX_FUNCTION_WORK: u64 = 20_000_000;
+pub(crate) const MAX_COMPILE_WORK: u64 = 100_000_000;
+pub(crate) const MAX_FUNCTION_WORK: u64 = 10_000_000;
 
 /// The call stack. The thread that evaluates needs this much free, and some for the host.
 pub(crate) const MAX_STACK_BYTES: usize = 512 << 10;
@@ -81,17 +81,15 @@ pub(super) struct MemoryMeter {
 impl MemoryMeter {
     fn grow(&mut self, bytes: u64) -> wasmtime::Result<bool> {
         self.used = self.used.saturating_add(bytes);
-        if self.used > self.limit {
-            let limit = if self.limit >= 1 << 20 {
-                format!("{} MiB", self.limit >> 20)
-            } else {
-                format!("{} bytes", self.limit)
-            };
-            let message =
-                format!("the rule needs more than its {limit} of memory; if that is expected, raise limits.memory");
-            return Err(RuleError::new(RuleErrorKind::MemoryLimit, message).into());
-        }
-        Ok(true)
+        if self.used > self.limit { Err(self.exceeded().into()) } else { Ok(true) }
+    }
+
+    pub(super) fn exceeded(&self) -> RuleError {
+        let limit =
+            if self.limit >= 1 << 20 { format!("{} MiB", self.limit >> 20) } else { format!("{} bytes", self.limit) };
+        let message =
+            format!("the rule needs more than its {limit} of memory; if that is expected, raise limits.memory");
+        RuleError::new(RuleErrorKind::MemoryLimit, message)
     }
 }
 
