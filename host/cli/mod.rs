@@ -1,6 +1,7 @@
 //! Parses the command line, and turns what comes of a command into the exit status.
 
 mod author;
+mod distribution;
 mod eval;
 mod options;
 mod output;
@@ -30,6 +31,8 @@ enum Command {
     Rules(rules::Arguments),
     #[command(flatten)]
     Author(author::Command),
+    #[command(flatten)]
+    Distribution(distribution::Command),
     /// Print a script that completes commands in a shell
     #[command(alias = "completion")]
     Completions {
@@ -71,6 +74,7 @@ fn run(command: Command) -> anyhow::Result<Exit> {
         Command::Which(arguments) => which::run(arguments)?,
         Command::Rules(arguments) => rules::run(arguments)?,
         Command::Author(command) => return author::run(command),
+        Command::Distribution(command) => distribution::run(command)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "kubehale", &mut script);

@@ -1,5 +1,7 @@
 //! Flags that several commands share.
 
+mod fetch;
+
 use anyhow::Result;
 use kubehale::{Binding, Checker, CheckerBuilder, Ignore, Object, Status};
 use std::path::{Path, PathBuf};
@@ -14,30 +16,26 @@ pub struct RuleOptions {
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
 
-    /// Use this rule for the kinds of its manifest, over all others; may be repeated
+    /// Use this rule (a file, oci://…@sha256:… or https://…@sha256:…) for its kinds, over all others; may be repeated
     #[arg(long, value_name = "MODULE")]
     rule: Vec<String>,
-
-    /// Let CRDs name rules from this source, such as oci://registry.example/acme/; may be repeated
-    #[arg(long, value_name = "PREFIX")]
-    trust: Vec<String>,
 
     /// Do not run if a CRD's rule is skipped, or only the generic rule matches a kind
     #[arg(long)]
     require_rule: bool,
+
+    #[command(flatten)]
+    fetching: fetch::FetchOptions,
 }
 
 impl RuleOptions {
     pub fn builder(&self) -> Result<CheckerBuilder> {
-        let mut builder = Checker::builder().user_cache().on_compile(super::output::compiling);
+        let mut builder = self.fetching.apply(Checker::builder().user_cache().on_compile(super::output::compiling))?;
         if let Some(path) = self.config_file() {
             builder = builder.config_file(path)?;
         }
         for module in &self.rule {
             builder = builder.bind(Binding::module(module)?);
-        }
-        for source in &self.trust {
-            builder = builder.trust(source)?;
         }
         Ok(builder.require_rule(self.require_rule))
     }

@@ -1,11 +1,13 @@
 //! All that is printed goes through here, so that text from objects and rules stays text.
 
 mod compiling;
+mod downloading;
 mod escape;
 mod report;
 mod table;
 
 pub use compiling::compiling;
+pub use downloading::downloading;
 pub use escape::printable;
 pub use table::Table;
 

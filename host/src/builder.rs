@@ -1,9 +1,11 @@
 //! Puts a [`Checker`] together.
 
+mod fetching;
+
 use crate::binding::{Bindings, Loader};
 use crate::checker::Settings;
 use crate::config::Config;
-use crate::fetch::{FetchSettings, Repository, Trust};
+use crate::fetch::{FetchSettings, LOCK_FILE_NAME};
 use crate::sandbox::CompileObserver;
 use crate::{Binding, Checker, Error, Ignore, Level, Result, Rule, Status};
 use std::path::{Path, PathBuf};
@@ -22,13 +24,17 @@ pub struct CheckerBuilder {
 }
 
 impl CheckerBuilder {
-    /// Adds the rules of a `kubehale.yaml`.
+    /// Adds all that a `kubehale.yaml` says, and the pins of the `kubehale.lock` beside it.
     ///
     /// # Errors
     /// If the file cannot be read or holds a mistake; the error names the line.
     pub fn config_file(mut self, path: impl AsRef<Path>) -> Result<Self> {
         let config = Config::read(path.as_ref())?;
         self.bindings.extend(config.rules.into_iter().map(|binding| (binding, Level::Config)));
+        self.fetch.trust.extend(config.trust);
+        self.fetch.mirrors.extend(config.mirrors);
+        self.fetch.servers.extend(config.servers);
+        self.fetch.lock_file = Some(path.as_ref().with_file_name(LOCK_FILE_NAME));
         Ok(self)
     }
 
@@ -36,13 +42,6 @@ impl CheckerBuilder {
     pub fn bind(mut self, binding: Binding) -> Self {
         self.bindings.push((binding, Level::Flag));
         self
-    }
-
-    /// Lets CRDs name rules from this source, such as `oci://registry.example/acme/`. It is compared
-    /// by whole host and path segments.
-    pub fn trust(mut self, source: &str) -> Result<Self> {
-        self.fetch.trust.push(Trust { source: Repository::prefix(source)?, key: None });
-        Ok(self)
     }
 
     /// Makes it an error, rather than a warning, that a CRD's rule is skipped; and an error that
@@ -58,8 +57,8 @@ impl CheckerBuilder {
         self
     }
 
-    /// Keeps compiled rules in this directory, so that the next process need not compile them.
-    /// A directory that cannot be written, or that others can write, is not used.
+    /// Keeps fetched and compiled rules in this directory, so that the next process need do neither.
+    /// If it cannot be written nothing is kept, and if others can write it no compiled rule is.
     pub fn cache_dir(self, dir: impl Into<PathBuf>) -> Self {
         Self { cache_dir: Some(dir.into()), ..self }
     }
@@ -110,7 +109,7 @@ impl CheckerBuilder {
         self
     }
 
-    /// Makes the checker. No rule is compiled yet.
+    /// Makes the checker. No rule is compiled yet, but one whose kinds only its manifest tells is fetched.
     ///
     /// # Errors
     /// If a pattern could never match, or a rule whose kinds only its manifest tells cannot be read.

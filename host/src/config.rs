@@ -1,22 +1,35 @@
 //! `kubehale.yaml`.
 
+mod sources;
+
 use crate::binding::Source;
+use crate::fetch::{Mirror, Server, Trust};
 use crate::sandbox::limits::MAX_MEMORY_BYTES;
 use crate::{Binding, Digest, Error, KindMatch, Result, yaml};
 use serde::Deserialize;
 use serde_json::Value;
 use serde_saphyr::Spanned;
+use sources::{MirrorEntry, RegistryEntry, TrustEntry};
 use std::path::Path;
 
 pub(crate) struct Config {
     pub(crate) rules: Vec<Binding>,
+    pub(crate) trust: Vec<Trust>,
+    pub(crate) mirrors: Vec<Mirror>,
+    pub(crate) servers: Vec<Server>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
-    rules: Option<Vec<Spanned<Entry>>>,
+    rules: List<Entry>,
+    trust: List<TrustEntry>,
+    mirrors: List<MirrorEntry>,
+    registries: List<RegistryEntry>,
 }
+
+/// A key whose entries are all commented out is null.
+type List<T> = Option<Vec<Spanned<T>>>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -43,13 +56,24 @@ impl Config {
         let text = yaml::read_text(path).map_err(Error::config)?;
         let file: File = yaml::parse(&name, &text).map_err(Error::config)?.unwrap_or_default();
         let base = path.parent().unwrap_or(Path::new(""));
-        let rules = file.rules.into_iter().flatten().map(|entry| {
-            let origin = format!("{name}:{}", entry.referenced.line());
-            let binding = entry.value.into_binding(base).map_err(|error| error.at(&origin))?;
-            Ok(Binding { origin: Some(origin), ..binding })
-        });
-        Ok(Self { rules: rules.collect::<Result<_>>()? })
+        Ok(Self {
+            rules: each(&name, file.rules, |entry, origin| {
+                Ok(Binding { origin: Some(origin), ..entry.into_binding(base)? })
+            })?,
+            trust: each(&name, file.trust, |entry, _| entry.into_trust(base))?,
+            mirrors: each(&name, file.mirrors, |entry, _| entry.into_mirror(base))?,
+            servers: each(&name, file.registries, |entry, _| entry.into_server(base))?,
+        })
     }
+}
+
+/// Converts each entry, given its file and line, which also lead an error.
+fn each<T, U>(file: &str, entries: List<T>, convert: impl Fn(T, String) -> Result<U>) -> Result<Vec<U>> {
+    let converted = entries.into_iter().flatten().map(|entry| {
+        let origin = format!("{file}:{}", entry.referenced.line());
+        convert(entry.value, origin.clone()).map_err(|error| error.at(origin))
+    });
+    converted.collect()
 }
 
 impl Entry {

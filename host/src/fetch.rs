@@ -1,20 +1,17 @@
-//! Rules in registries and on web servers: where they may come from, and how they get here.
+//! How rules in registries and on web servers are named, trusted and pinned. `oci` moves them.
 
+#![cfg_attr(not(feature = "oci"), allow(dead_code, unused_imports))]
+
+mod file;
+mod lock;
 mod reference;
 mod remote;
+mod settings;
 mod trust;
 
-pub(crate) use reference::{Reference, Repository};
-pub(crate) use remote::Remote;
+pub(crate) use file::write_atomically;
+pub(crate) use lock::{LOCK_FILE_NAME, LockFile};
+pub(crate) use reference::{Reference, Repository, is_loopback, is_tag, normal_host, split_port};
+pub(crate) use remote::{Remote, without_secrets};
+pub(crate) use settings::{FetchSettings, Mirror, Mirrored, Pem, Progress, Server};
 pub(crate) use trust::{Annotated, Trust};
-
-use crate::{Error, Result, Rule};
-
-#[derive(Debug, Clone, Default)]
-pub(crate) struct FetchSettings {
-    pub(crate) trust: Vec<Trust>,
-}
-
-pub(crate) fn load(_: &FetchSettings, remote: &Remote) -> Result<Rule> {
-    Err(Error::rule(format_args!("cannot fetch {remote}: this build of kubehale cannot fetch rules")))
-}

@@ -114,11 +114,13 @@ pub(crate) fn schema_declares_status(schema: Json<'_>) -> Option<bool> {
     schema.exists().then(|| schema.get("properties").get("status").exists())
 }
 
+pub(crate) fn is_definition(object: &Object) -> bool {
+    object.id().kind() == "CustomResourceDefinition" && object.id().group() == "apiextensions.k8s.io"
+}
+
 /// The CustomResourceDefinitions among `objects`, by the group and kind that each defines.
 pub(crate) fn definitions(objects: &[Object]) -> HashMap<(String, String), &Object> {
-    let crds = objects.iter().filter(|object| {
-        object.id().kind() == "CustomResourceDefinition" && object.id().group() == "apiextensions.k8s.io"
-    });
+    let crds = objects.iter().filter(|object| is_definition(object));
     crds.map(|crd| {
         let [group, names] = crd.json().get("spec").pick(["group", "names"]);
         ((group.text().into(), names.get("kind").text().into()), crd)

@@ -34,6 +34,8 @@ mod judge;
 mod kind;
 mod lookup;
 mod object;
+#[cfg(feature = "oci")]
+mod oci;
 mod outcome;
 mod policy;
 mod report;
@@ -50,6 +52,8 @@ pub use checker::Checker;
 pub use digest::Digest;
 pub use error::{Error, ErrorKind, Result};
 pub use object::{Object, ObjectRef};
+#[cfg(feature = "oci")]
+pub use oci::{Fetcher, Pin, Pulled};
 pub use outcome::{Cause, Outcome, RuleInfo};
 pub use policy::Ignore;
 pub use report::Report;

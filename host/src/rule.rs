@@ -29,7 +29,13 @@ struct Inner {
     bytes: Cow<'static, [u8]>,
     digest: OnceLock<Digest>,
     manifest: Option<Manifest>,
+    interfaces: Interfaces,
+}
+
+#[derive(Default)]
+struct Interfaces {
     imports: Vec<String>,
+    exports: Vec<String>,
 }
 
 impl Rule {
@@ -39,8 +45,8 @@ impl Rule {
     /// If they are not a component, are more than 64 MiB, or hold a manifest that cannot be read.
     pub fn from_bytes(source: &str, bytes: impl Into<Cow<'static, [u8]>>) -> Result<Self> {
         let bytes = bytes.into();
-        let (manifest, imports) = survey(&bytes).map_err(|problem| Error::rule(problem).at(source))?;
-        Ok(Self(Arc::new(Inner { source: source.into(), bytes, digest: OnceLock::new(), manifest, imports })))
+        let (manifest, interfaces) = survey(&bytes).map_err(|problem| Error::rule(problem).at(source))?;
+        Ok(Self(Arc::new(Inner { source: source.into(), bytes, digest: OnceLock::new(), manifest, interfaces })))
     }
 
     /// Reads a component from a file. With a `digest`, other bytes are refused unread.
@@ -53,13 +59,18 @@ impl Rule {
         Self::verified(&source, bytes, digest)
     }
 
-    pub(crate) fn verified(source: &str, bytes: Vec<u8>, expected: Option<Digest>) -> Result<Self> {
+    fn verified(source: &str, bytes: Vec<u8>, expected: Option<Digest>) -> Result<Self> {
         let actual = Digest::of(&bytes);
         if let Some(expected) = expected.filter(|expected| *expected != actual && bytes.len() <= MAX_COMPONENT_BYTES) {
             return Err(not_as_pinned(source, actual, expected));
         }
+        Self::of_digest(source, bytes, actual)
+    }
+
+    /// For bytes that have just been hashed.
+    pub(crate) fn of_digest(source: &str, bytes: Vec<u8>, digest: Digest) -> Result<Self> {
         let rule = Self::from_bytes(source, bytes)?;
-        rule.0.digest.get_or_init(|| actual);
+        rule.0.digest.get_or_init(|| digest);
         Ok(rule)
     }
 
@@ -92,7 +103,12 @@ impl Rule {
 
     /// The names of the interfaces that the component imports.
     pub fn imports(&self) -> impl Iterator<Item = &str> {
-        self.0.imports.iter().map(String::as_str)
+        self.0.interfaces.imports.iter().map(String::as_str)
+    }
+
+    #[cfg(feature = "oci")]
+    pub(crate) fn exports(&self) -> impl Iterator<Item = &str> {
+        self.0.interfaces.exports.iter().map(String::as_str)
     }
 
     pub(crate) fn is_builtin(&self) -> bool {
@@ -117,8 +133,8 @@ fn not_as_pinned(source: &str, actual: Digest, expected: Digest) -> Error {
     ))
 }
 
-/// Reads the manifest and the imports from the outermost component, skipping what it contains.
-fn survey(mut bytes: &[u8]) -> Result<(Option<Manifest>, Vec<String>), String> {
+/// Reads the manifest and the interfaces from the outermost component, skipping what it contains.
+fn survey(mut bytes: &[u8]) -> Result<(Option<Manifest>, Interfaces), String> {
     if bytes.len() > MAX_COMPONENT_BYTES {
         return Err("the component is larger than 64 MiB, which is the limit".into());
     }
@@ -129,7 +145,7 @@ fn survey(mut bytes: &[u8]) -> Result<(Option<Manifest>, Vec<String>), String> {
         });
     }
     let damaged = |error: wasmparser::BinaryReaderError| format!("the component is damaged: {error}");
-    let (mut parser, mut manifest, mut imports) = (Parser::new(0), None, Vec::new());
+    let (mut parser, mut manifest, mut interfaces) = (Parser::new(0), None, Interfaces::default());
     while let Chunk::Parsed { consumed, payload } = parser.parse(bytes, true).map_err(damaged)? {
         bytes = &bytes[consumed..];
         match payload {
@@ -138,7 +154,12 @@ fn survey(mut bytes: &[u8]) -> Result<(Option<Manifest>, Vec<String>), String> {
             }
             Payload::ComponentImportSection(section) => {
                 for import in section {
-                    imports.push(import.map_err(damaged)?.name.name.to_owned());
+                    interfaces.imports.push(import.map_err(damaged)?.name.name.to_owned());
+                }
+            }
+            Payload::ComponentExportSection(section) => {
+                for export in section {
+                    interfaces.exports.push(export.map_err(damaged)?.name.name.to_owned());
                 }
             }
             Payload::CustomSection(section) if section.name() == Manifest::SECTION => {
@@ -150,5 +171,5 @@ fn survey(mut bytes: &[u8]) -> Result<(Option<Manifest>, Vec<String>), String> {
             _ => {}
         }
     }
-    Ok((manifest, imports))
+    Ok((manifest, interfaces))
 }

@@ -1,6 +1,6 @@
 //! Where a rule comes from, and what it takes to load one.
 
-use crate::fetch::{self, FetchSettings, Remote};
+use crate::fetch::{FetchSettings, Remote};
 use crate::rule::builtin;
 use crate::sandbox::{CompileObserver, Sandbox};
 use crate::{Digest, Error, Result, Rule};
@@ -36,6 +36,11 @@ impl Source {
         Ok(Self::File { path: base.join(module), digest })
     }
 
+    #[cfg(feature = "oci")]
+    pub(crate) fn remote(&self) -> Option<&Remote> {
+        if let Self::Remote(remote, _) = self { Some(remote) } else { None }
+    }
+
     pub(crate) fn is_builtin(&self, name: &str) -> bool {
         matches!(self, Self::Builtin(own) if own == name)
     }
@@ -44,7 +49,7 @@ impl Source {
         match self {
             Self::Builtin(name) => builtin::load(name),
             Self::File { path, digest } => Rule::from_file(path, *digest),
-            Self::Remote(remote, digest) => fetch::load(&loader.fetch, remote)?.pinned(*digest),
+            Self::Remote(remote, digest) => loader.fetch(remote)?.pinned(*digest),
             Self::Loaded(rule) => Ok(rule.clone()),
         }
     }
@@ -76,6 +81,16 @@ impl Loader {
 
     pub(crate) fn fetch_settings(&self) -> &FetchSettings {
         &self.fetch
+    }
+
+    #[cfg(feature = "oci")]
+    fn fetch(&self, remote: &Remote) -> Result<Rule> {
+        crate::oci::Resolver::new(&self.fetch, self.cache_dir.as_deref()).load(remote)
+    }
+
+    #[cfg(not(feature = "oci"))]
+    fn fetch(&self, remote: &Remote) -> Result<Rule> {
+        Err(Error::rule(format_args!("cannot fetch {remote}: kubehale was built without its feature `oci`")))
     }
 
     /// Started on first use: explaining a binding runs nothing.

@@ -1,23 +1,16 @@
 //! Where a CRD's annotation may point, and whose signature is required there.
 
-use super::{FetchSettings, Reference, Repository};
+use super::{FetchSettings, Pem, Reference, Repository};
 use crate::text::clip;
 use crate::{Object, Result};
 
-pub(crate) const ANNOTATION: &str = "kubehale.dev/rule";
+const ANNOTATION: &str = "kubehale.dev/rule";
 
 /// One entry of `trust`.
 #[derive(Debug, Clone)]
 pub(crate) struct Trust {
     pub(crate) source: Repository,
     pub(crate) key: Option<Pem>,
-}
-
-/// A file of keys or certificates.
-#[derive(Debug, Clone)]
-pub(crate) struct Pem {
-    pub(crate) name: String,
-    pub(crate) text: String,
 }
 
 /// Whether a CRD has the annotation, and whether that may be followed.

@@ -1,0 +1,21 @@
+//! Moves rules between registries, web servers, OCI layouts and the local store.
+//!
+//! Whatever holds the bytes, they are checked against their digest before anything reads them.
+
+mod artifact;
+mod auth;
+mod blobs;
+mod connection;
+mod fetcher;
+mod http;
+mod key;
+mod layout;
+mod provider;
+mod registry;
+mod resolver;
+mod signature;
+mod store;
+
+pub use fetcher::{Fetcher, Pin, Pulled};
+pub(crate) use key::PublicKey;
+pub(crate) use resolver::Resolver;
