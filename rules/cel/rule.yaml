@@ -1,0 +1,2 @@
+name: cel
+version: 0.1.0

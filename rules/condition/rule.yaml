@@ -1,0 +1,2 @@
+name: condition
+version: 0.1.0
