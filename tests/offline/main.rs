@@ -1,2 +1,17 @@
 //! Tests that need nothing but stock Rust.
+
 mod author;
+mod cache;
+mod command_line;
+mod compile_limits;
+mod config;
+mod guest;
+mod input_forms;
+mod input_limits;
+mod lookups;
+mod misbehaving;
+mod probe;
+mod properties;
+#[cfg(target_os = "linux")]
+mod surroundings;
+mod wasi;

@@ -131,8 +131,8 @@ impl Stream<'_> {
     }
 
     fn malformed(&mut self, problem: Malformed) -> Fault {
-        let at = problem.offset().unwrap_or(self.window.trim_ascii_end().len().max(self.at));
-        let line = self.line() + count_lines(&self.window[self.at..at]);
+        let at = problem.offset().unwrap_or(self.window.trim_ascii_end().len());
+        let line = self.line() + count_lines(&self.window[self.at..]) - count_lines(&self.window[at..]);
         if matches!(problem, Malformed::TooDeep(_)) { Fault::new(line, problem) } else { Fault::syntax(line, problem) }
     }
 

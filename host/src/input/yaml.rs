@@ -10,7 +10,12 @@ use std::ops::Range;
 /// How many bytes anchors and aliases may copy: this much, and ten for each byte of the stream.
 const ALIAS_ALLOWANCE_BYTES: usize = 4 * MAX_OBJECT_BYTES;
 
+const TYPE_KEYS: [&str; 2] = ["\"apiVersion\"", "\"kind\""];
+
 pub(super) fn read(text: &str, first_line: usize, sink: &mut Sink<'_>) -> Result<(), Fault> {
+    // Joining files leaves the byte-order mark of each.
+    let unmarked = text.contains('\u{feff}').then(|| text.replace("\n\u{feff}", "\n").replace("\r\u{feff}", "\r"));
+    let text = unmarked.as_deref().unwrap_or(text);
     let mut options = Options::default();
     options.set_emit_comments(false);
     let mut reader = Reader {
@@ -162,7 +167,7 @@ impl<'a> Reader<'a> {
     /// Writes a mapping. At the top level, a sequence under `items` is returned and not written.
     fn mapping(&mut self, depth: usize, is_top_level: bool) -> Result<Option<Vec<Document>>, Fault> {
         let (start, outer_keys) = (self.out.len(), self.keys.len());
-        let (mut items, mut merged) = (None, Vec::new());
+        let (mut items, mut merged, mut type_keys) = (None, Vec::new(), [0, 0]);
         self.out.push('{');
         loop {
             let key = self.next()?;
@@ -173,6 +178,13 @@ impl<'a> Reader<'a> {
             let before = self.out.len();
             self.out.extend((before > start + 1).then_some(','));
             let key = self.key(key, depth)?;
+            if is_top_level && let Some(at) = TYPE_KEYS.iter().position(|name| **name == self.out[key.clone()]) {
+                type_keys[at] += 1;
+                // Letting the last win, as for other keys, would drop an object unjudged.
+                if type_keys.iter().all(|count| *count > 1) {
+                    return Err(Fault::new(self.line, "a second object begins here; put a line of `---` before it"));
+                }
+            }
             self.out.push(':');
             match self.next()? {
                 Event::SequenceStart(..) if is_top_level && &self.out[key.clone()] == "\"items\"" => {

@@ -1,0 +1,110 @@
+//! The hand-written splitter and projection, against serde_json's tree.
+
+use super::{for_all, json_of};
+use crate::guest::Guest;
+use crate::input_forms::read;
+use kubehale::{Binding, Checker, Object, Rule};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use serde_json::{Value, json};
+
+const WORDS: &[&str] =
+    &["a", "b", "items", "kind", "metadata", "", "\"", "\\", "}],", "\n", "é😀", "\0", "a: b #", "<<", "*x"];
+
+/// What is spliced into a text to damage it.
+#[rustfmt::skip]
+const SPLINTERS: &[&[u8]] = &[
+    b"", b"{", b"}", b"[", b"]", b",", b":", b"\"", b"\\", b"\\u", b"\\ud800", b"-", b"0", b"1e", b".", b"null", b"tru", b" ", b"\n", b"\r",
+    b"\t", b"#", b"\n---\n", b"\n...\n", b"- ", b"? ", b"&x ", b"*x", b"<<: ", b"!!str ", b"|\n", b"'", b"\0", b"\xff", b"\xc3", b"\xef\xbb\xbf",
+    b"\"items\":[", b"\"kind\":\"List\",", b"\"managedFields\":1,", b"\"metadata\":{},", b"items:\n",
+];
+
+fn objects() -> impl Strategy<Value = Value> {
+    let any = || json_of(select(WORDS).prop_map(String::from).boxed());
+    (any(), any(), any()).prop_map(|(a, items, metadata)| {
+        json!({"apiVersion": "test.example/v1", "kind": "Guest", "a": a, "items": items, "metadata": metadata})
+    })
+}
+
+fn block_yaml(value: &Value, indent: usize) -> String {
+    let line = |label: String, value: &Value| format!("\n{:indent$}{label} {}", "", block_yaml(value, indent + 2));
+    match value {
+        Value::Array(items) if !items.is_empty() => items.iter().map(|item| line("-".into(), item)).collect(),
+        Value::Object(map) if !map.is_empty() => {
+            map.iter().map(|(key, value)| line(format!("{}:", json!(key)), value)).collect()
+        }
+        scalar => scalar.to_string(),
+    }
+}
+
+fn texts(object: &Value) -> [String; 5] {
+    let list = json!({"apiVersion": "v1", "items": [object], "kind": "List"});
+    [object.to_string(), format!("{object:#}"), format!("{list:#}"), block_yaml(object, 0), block_yaml(&list, 0)]
+}
+
+#[test]
+fn any_object_is_read_back_from_every_form() {
+    for_all(300, objects(), |object| {
+        for text in texts(&object) {
+            assert_eq!(read(&text), Ok(json!([object])), "{text}");
+        }
+    });
+}
+
+#[test]
+fn damaged_text_is_refused_or_read_as_serde_json_reads_it() {
+    let edits = prop::collection::vec((any::<Index>(), 0..3_usize, select(SPLINTERS)), 1..4);
+    for_all(1000, (objects(), edits), |(object, edits)| {
+        for mut bytes in texts(&object).map(String::into_bytes) {
+            for (at, removed, splinter) in &edits {
+                let at = at.index(bytes.len());
+                bytes.splice(at..bytes.len().min(at + removed), splinter.iter().copied());
+            }
+            let found = Object::read("in", &bytes[..]);
+            for object in found.iter().flatten() {
+                serde_json::from_str::<serde::de::IgnoredAny>(object.as_json()).unwrap();
+            }
+            let mut tree = serde_json::from_slice::<Value>(&bytes).unwrap_or_default();
+            if tree["kind"] == "Guest" && tree["apiVersion"] == "test.example/v1" {
+                tree.get_mut("metadata")
+                    .and_then(Value::as_object_mut)
+                    .map(|metadata| metadata.remove("managedFields"));
+                let [object] = &found.unwrap()[..] else { panic!("{}", bytes.escape_ascii()) };
+                assert_eq!(serde_json::from_str::<Value>(object.as_json()).unwrap(), tree, "{}", bytes.escape_ascii());
+            }
+        }
+    });
+}
+
+fn projected(value: &Value, paths: &[&[&str]]) -> Value {
+    let member = |(key, value): (&String, &Value)| {
+        let below: Vec<&[&str]> = paths.iter().filter_map(|path| path.strip_prefix(&[key.as_str()])).collect();
+        (!below.is_empty()).then(|| (key.clone(), projected(value, &below)))
+    };
+    match value {
+        _ if paths.iter().any(|path| path.is_empty()) => value.clone(),
+        Value::Object(members) => members.iter().filter_map(member).collect(),
+        Value::Array(items) => items.iter().map(|item| projected(item, paths)).collect(),
+        scalar => scalar.clone(),
+    }
+}
+
+#[test]
+fn a_projection_keeps_exactly_its_paths() {
+    for reads in [["a.a", "a.b.a", "items.é😀"], ["a", "a.a", "items.items.\""], ["a.}],", "a.kind", "b"]] {
+        let rule = Rule::from_bytes("echo", Guest::echo().reading(reads.map(Into::into).into()).bytes()).unwrap();
+        let checker = Checker::builder().bind(Binding::new(rule)).build().unwrap();
+        let paths = reads.iter().chain(&["apiVersion", "kind", "metadata"]);
+        let paths: Vec<Vec<&str>> = paths.map(|path| path.split('.').collect()).collect();
+        for_all(300, objects(), |object| {
+            let expected = projected(&object, &paths.iter().map(Vec::as_slice).collect::<Vec<_>>());
+            let escaped = format!("{object:#}").replace(r#""a":"#, r#""\u0061":"#);
+            for text in [object.to_string(), escaped] {
+                assert_eq!(
+                    serde_json::from_str::<Value>(checker.evaluate(&text).unwrap().message()).unwrap(),
+                    expected
+                );
+            }
+        });
+    }
+}
