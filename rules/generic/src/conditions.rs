@@ -43,11 +43,7 @@ const ACTIVITIES: &[&str] = &["reconciling", "issuing", "creating", "updating", 
 const CHANGES: &[&str] = &["rolling", "restarting", "resizing", "migrating", "replacing", "disrupting", "draining"];
 
 /// Last words of the types that tell of trouble when true, though less surely than `Degraded`.
-const WARNINGS: &[&str] =
-    &["unavailable", "blocked", "fallback", "mismatch", "conflict", "conflicted", "missing", "expired"];
-
-/// `UpdateAvailable` offers something; `ClusterAvailable` is needed.
-const OFFERS: &[&str] = &["update", "updates", "upgrade", "upgrades", "new", "newer", "version"];
+const WARNINGS: &[&str] = &["unavailable", "blocked", "fallback", "mismatch", "conflict", "conflicted", "expired"];
 
 #[derive(Default)]
 pub struct Reading {
@@ -132,13 +128,19 @@ fn is_done(reason: &str) -> bool {
 
 /// The status of an object whose condition should be true and is not.
 fn unmet(condition: &Condition<'_>) -> Status {
-    let Condition { status, reason, .. } = *condition;
+    let Condition { status, reason, message, .. } = *condition;
+    // A reason may name only the step, such as `Migrating`, and leave it to the message to say that it failed.
+    let is_error_text =
+        if reason.is_empty() { words::is_broken(message) } else { words::starts_with(message, &["error", "failed"]) };
+    let is_not_yet = words::is_negated(reason) && words::ends_with(reason, &["ready", "complete"]);
     match condition.json().get("severity").text() {
         _ if words::is_broken(reason) => Status::Degraded,
         _ if words::is_pause(reason) => Status::Suspended,
         "Error" => Status::Degraded,
         "Info" => Status::Progressing,
-        _ if status != "False" || reason.is_empty() || words::is_busy(reason) => Status::Progressing,
+        _ if status != "Unknown" && is_error_text => Status::Degraded,
+        _ if status != "False" || reason.is_empty() || is_not_yet => Status::Progressing,
+        _ if words::is_busy(reason) || words::starts_busy(message) => Status::Progressing,
         _ => Status::Degraded,
     }
 }
@@ -152,8 +154,7 @@ fn doubt(condition: &Condition<'_>, is_summarised: bool) -> Option<Status> {
     if let Some(warned) = warning(condition) {
         return Some(warned);
     }
-    let is_prerequisite = words::ends_with(kind, PREREQUISITES)
-        || (words::ends_with(kind, &["available"]) && !words::mentions(kind, OFFERS));
+    let is_prerequisite = words::ends_with(kind, PREREQUISITES);
     let is_unmet = match status {
         "True" => is_prerequisite && words::is_negated(kind),
         _ if words::is_negated(kind) || words::names_fault(kind) => false,

@@ -115,7 +115,7 @@ fn worst<'a>(parts: impl Iterator<Item = Part<'a>>) -> Option<Part<'a>> {
 /// Members that tell of the past or of a wish, or that are read elsewhere.
 fn is_aside(key: &str) -> bool {
     key == "conditions"
-        || words::mentions(key, &["history", "previous", "desired", "spec"])
+        || words::mentions(key, &["history", "previous", "timestamps", "transitions", "events", "desired", "spec"])
         || (words::starts_with(key, &["last"]) && !key.starts_with("lastOperation"))
 }
 

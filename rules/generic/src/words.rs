@@ -143,6 +143,10 @@ pub fn is_busy(text: &str) -> bool {
     mentions(text, BUSY)
 }
 
+pub fn starts_busy(sentence: &str) -> bool {
+    starts_with(sentence, BUSY)
+}
+
 /// True of `Paused` and `ReconciliationPaused`, and not of `NotPaused`.
 pub fn is_pause(text: &str) -> bool {
     ends_with(text, PAUSED) && !is_negated(text)

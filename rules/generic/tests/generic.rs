@@ -69,7 +69,7 @@ fn conditions_give_one_verdict_in_any_order() {
         ("Ready=True ScalingActive=True RollingUpdateCompleted=True NotPaused=True NoConflict=True", Healthy),
         ("Ready=True RollingUpdate=True", Progressing),
         ("Ready=True ScalingUp=True", Progressing),
-        ("Ready=True ProxyAvailable=False", Progressing),
+        ("Ready=False:StatefulSetNotReady", Progressing),
         ("Ready=True Fallback=True", Degraded),
         ("Available=True Progressing=False:RolloutAborted", Degraded),
         ("Ready=True ReconciliationPaused=True", Suspended),
@@ -97,6 +97,19 @@ fn severity_and_age_of_a_condition_count() {
     let at = |status, time| json!({"type": "Ready", "status": status, "lastTransitionTime": time});
     let log = [at("True", "2025-01-02T00:00:00Z"), at("False", "2025-01-01T00:00:00Z")];
     assert_says(json!({"conditions": log}), Healthy, "");
+}
+
+#[test]
+fn a_message_settles_what_the_reason_leaves_open() {
+    for (reason, message, expected) in [
+        ("Migrating", "Error: bad checksum", Degraded),
+        ("Migrating", "3 steps left, 0 failed", Progressing),
+        ("", "the query is invalid", Degraded),
+        ("DoesNotExist", "Issuing a certificate", Progressing),
+    ] {
+        let ready = json!({"type": "Ready", "status": "False", "reason": reason, "message": message});
+        assert_says(json!({"conditions": [ready]}), expected, message);
+    }
 }
 
 #[test]
