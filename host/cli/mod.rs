@@ -3,6 +3,7 @@
 mod author;
 mod distribution;
 mod eval;
+mod live;
 mod options;
 mod output;
 mod rules;
@@ -25,6 +26,10 @@ struct Arguments {
 enum Command {
     /// Judge the objects in files or standard input, with no cluster
     Eval(eval::Arguments),
+    /// Judge objects in a cluster, once
+    Check(live::CheckArguments),
+    /// Wait until objects in a cluster pass, or one fails
+    Wait(live::WaitArguments),
     /// Show which rule judges a kind, and which others it beats
     Which(which::Arguments),
     /// List the rules and their kinds
@@ -46,6 +51,9 @@ enum Command {
 enum Exit {
     Passed = 0,
     DidNotPass = 1,
+    TimedOut = 3,
+    /// As a shell reports Ctrl-C.
+    Interrupted = 130,
 }
 
 impl Exit {
@@ -71,6 +79,8 @@ pub fn main(name: &'static str) -> ExitCode {
 fn run(command: Command) -> anyhow::Result<Exit> {
     match command {
         Command::Eval(arguments) => return eval::run(arguments),
+        Command::Check(arguments) => return live::check(arguments),
+        Command::Wait(arguments) => return live::wait(arguments),
         Command::Which(arguments) => which::run(arguments)?,
         Command::Rules(arguments) => rules::run(arguments)?,
         Command::Author(command) => return author::run(command),

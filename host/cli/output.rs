@@ -1,20 +1,24 @@
 //! All that is printed goes through here, so that text from objects and rules stays text.
 
+mod changes;
 mod compiling;
 mod downloading;
 mod escape;
+mod junit;
 mod report;
 mod table;
 
 pub use compiling::compiling;
 pub use downloading::downloading;
 pub use escape::printable;
+pub use report::explanation;
 pub use table::Table;
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 use kubehale::Report;
 use std::io::{self, BufWriter, Write};
+use std::time::Duration;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -26,6 +30,8 @@ pub enum Format {
 pub enum ReportFormat {
     Table,
     Json,
+    Jsonl,
+    Junit,
 }
 
 /// Writes to standard output, without colour unless that is a terminal. A reader that has gone,
@@ -43,16 +49,37 @@ fn finish<W: Write>(mut out: W, write: impl FnOnce(&mut W) -> io::Result<()>) ->
 
 /// Prints one JSON document on one line.
 pub fn json(value: &impl serde::Serialize) -> Result<()> {
+    json_lines([value])
+}
+
+fn json_lines(values: impl IntoIterator<Item = impl serde::Serialize>) -> Result<()> {
     finish(BufWriter::with_capacity(1 << 16, io::stdout().lock()), |out| {
-        value.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, escape::TerminalSafeJson))?;
-        writeln!(out)
+        values.into_iter().try_for_each(|value| {
+            value.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, escape::TerminalSafeJson))?;
+            writeln!(out)
+        })
     })
+}
+
+/// Prints one line of JSON for each change.
+pub fn changes(report: &Report, before: &Report) -> Result<()> {
+    json_lines(changes::between(before, report))
 }
 
 pub fn report(report: &Report, format: ReportFormat) -> Result<()> {
     match format {
         ReportFormat::Table => print(|out| report::write(report, out)),
+        _ => gate_report(report, &Report::default(), format, None),
+    }
+}
+
+/// The last word of `check` or `wait`; `shown` is the report whose changes were printed last.
+pub fn gate_report(report: &Report, shown: &Report, format: ReportFormat, waited: Option<Duration>) -> Result<()> {
+    match format {
+        ReportFormat::Table => print(|out| report::write_for_gate(report, waited, out)),
         ReportFormat::Json => json(report),
+        ReportFormat::Jsonl => json_lines(changes::between(shown, report).chain([changes::summary(report)])),
+        ReportFormat::Junit => print(|out| junit::write(report, waited, out)),
     }
 }
 

@@ -1,13 +1,19 @@
 //! `kubehale which`
 
+use super::live::{ConnectionOptions, block_on};
 use super::options::RuleOptions;
 use super::output::{self, Format, Table};
 use anyhow::{Result, bail};
-use kubehale::{Candidate, Checker, Level};
+use kubehale::{Candidate, Checker, ErrorKind, Level};
+use std::time::Duration;
+
+/// A kubeconfig often names a cluster that is long gone.
+const PATIENCE_FOR_CLUSTER: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Such as apps/Deployment or cert-manager.io/v1/Certificate; for the core group, Pod or v1/Pod
+    /// Such as apps/Deployment or cert-manager.io/v1/Certificate; for the core group, Pod or v1/Pod. With a
+    /// cluster, also any name that kubectl knows
     #[arg(value_name = "GROUP/KIND")]
     kind: String,
 
@@ -17,6 +23,9 @@ pub struct Arguments {
 
     #[command(flatten)]
     rules: RuleOptions,
+
+    #[command(flatten)]
+    connection: ConnectionOptions,
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
@@ -30,7 +39,12 @@ pub fn run(arguments: Arguments) -> Result<()> {
         [group, version, kind] => (group, Some(version), kind),
     };
     let checker = arguments.rules.builder()?.build()?;
-    let candidates = checker.which(group, version, kind)?;
+    let of_type: Vec<&str> = [kind].into_iter().chain(version).chain([group]).filter(|it| !it.is_empty()).collect();
+    let of_type = if group.is_empty() { kind.to_owned() } else { of_type.join(".") };
+    let candidates = match ask_cluster(&checker, &arguments.connection, &of_type)? {
+        Some(candidates) => candidates,
+        None => checker.which(group, version, kind)?,
+    };
     if candidates[0].level() == Level::Generic {
         suggest(&checker, kind)?;
     }
@@ -49,6 +63,34 @@ pub fn run(arguments: Arguments) -> Result<()> {
                 ]);
             }
             output::print(|out| table.write(out))
+        }
+    }
+}
+
+/// `None` if there is no cluster, or it does not know the type.
+fn ask_cluster(checker: &Checker, connection: &ConnectionOptions, of_type: &str) -> Result<Option<Vec<Candidate>>> {
+    if !connection.is_configured() {
+        return Ok(None);
+    }
+    let answer = block_on(async {
+        let (client, server) = connection.connect(None).await?;
+        match tokio::time::timeout(PATIENCE_FOR_CLUSTER, checker.which_in(client, of_type)).await {
+            Ok(Err(error)) if error.kind() == ErrorKind::Cluster => Err(server.blame(error)),
+            Ok(answer) => Ok(answer),
+            Err(_) => bail!("the cluster does not answer"),
+        }
+    });
+    match answer {
+        Ok(Ok(candidates)) => {
+            candidates[0].skipped().into_iter().for_each(output::warning);
+            Ok(Some(candidates))
+        }
+        Ok(Err(error)) if error.kind() == ErrorKind::Input => Ok(None),
+        Ok(Err(error)) => Err(error.into()),
+        Err(error) if connection.is_explicit() => Err(error),
+        Err(error) => {
+            output::warning(&format!("{error:#}; so a rule that the kind's CRD may name is not shown"));
+            Ok(None)
         }
     }
 }

@@ -113,7 +113,7 @@ impl Checker {
             false => objects.par_iter().zip(judge_of).map(judge).collect(),
         };
         let warnings: BTreeSet<&String> = judges.iter().flat_map(Judge::warnings).collect();
-        Ok(Report { outcomes, warnings: warnings.into_iter().cloned().collect() })
+        Ok(Report { outcomes, warnings: warnings.into_iter().cloned().collect(), ..Report::default() })
     }
 
     /// The rules that match a kind: first the one that judges it, then those that it beats.
@@ -162,6 +162,11 @@ impl Checker {
     pub(crate) fn judge_for(&self, kind: &Kind) -> Result<Judge> {
         let Inner { bindings, loader, settings, .. } = &*self.0;
         Judge::new(loader, bindings.choose(loader, kind)?, kind, settings, self.now())
+    }
+
+    /// Decides whether an outcome that no rule gave passes.
+    pub(crate) fn decide(&self, kind: &Kind, outcome: Outcome) -> Outcome {
+        self.0.settings.policy.for_kind(kind).decide(outcome, false)
     }
 
     pub(crate) fn revision(&self) -> Option<&str> {

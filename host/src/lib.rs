@@ -20,6 +20,8 @@
 //! ```
 
 #![warn(missing_docs)]
+// The build with every feature is the one that finds dead code.
+#![cfg_attr(not(feature = "kube"), allow(dead_code))]
 
 mod binding;
 mod builder;
@@ -27,11 +29,14 @@ mod checker;
 mod config;
 mod digest;
 mod error;
+mod event;
 mod fetch;
 mod input;
 mod json;
 mod judge;
 mod kind;
+#[cfg(feature = "kube")]
+mod live;
 mod lookup;
 mod object;
 #[cfg(feature = "oci")]
@@ -51,6 +56,9 @@ pub use builder::CheckerBuilder;
 pub use checker::Checker;
 pub use digest::Digest;
 pub use error::{Error, ErrorKind, Result};
+pub use event::Event;
+#[cfg(feature = "kube")]
+pub use live::{Cluster, Monitor, Target, Wait};
 pub use object::{Object, ObjectRef};
 #[cfg(feature = "oci")]
 pub use oci::{Fetcher, Pin, Pulled};

@@ -1,7 +1,7 @@
 //! What came of judging one object.
 
 use crate::sandbox::{Run, Verdict};
-use crate::{Digest, ObjectRef, RuleError, Status};
+use crate::{Digest, Event, ObjectRef, RuleError, Status};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use std::sync::Arc;
@@ -23,6 +23,7 @@ pub struct Outcome {
     pub(crate) finished: bool,
     pub(crate) recheck_after: Option<u32>,
     pub(crate) causes: Vec<Cause>,
+    pub(crate) event: Option<Box<Event>>,
     pub(crate) rule: Option<Arc<RuleInfo>>,
     pub(crate) fuel: u64,
     pub(crate) fuel_limit: u64,
@@ -45,6 +46,7 @@ impl Outcome {
             finished: false,
             recheck_after: None,
             causes: Vec::new(),
+            event: None,
             rule: None,
             fuel: 0,
             fuel_limit: 0,
@@ -136,6 +138,20 @@ impl Outcome {
         &self.causes
     }
 
+    /// The latest Warning event about the object or its causes, if it does not pass at the end of
+    /// a check or a wait.
+    pub fn event(&self) -> Option<&Event> {
+        self.event.as_deref()
+    }
+
+    /// Whether a person would read the same in both. Fuel and the like may differ.
+    pub(crate) fn says_the_same_as(&self, other: &Self) -> bool {
+        let flags = |it: &Self| (it.status, it.passes, it.serving, it.ignored, it.tolerable);
+        flags(self) == flags(other)
+            && (&self.id, &self.reason, &self.message, &self.causes)
+                == (&other.id, &other.reason, &other.message, &other.causes)
+    }
+
     /// The rule that is bound to the object; `None` if there was no object to judge.
     pub fn rule(&self) -> Option<&RuleInfo> {
         self.rule.as_deref()
@@ -180,6 +196,7 @@ impl Serialize for Outcome {
         map.serialize_entry("reason", &self.reason)?;
         map.serialize_entry("message", &self.message)?;
         map.serialize_entry("causes", &self.causes)?;
+        self.event.iter().try_for_each(|event| map.serialize_entry("event", event))?;
         self.recheck_after.iter().try_for_each(|seconds| map.serialize_entry("recheckAfter", seconds))?;
         self.rule().into_iter().try_for_each(|rule| map.serialize_entry("rule", rule))?;
         map.serialize_entry("fuel", &self.fuel)?;

@@ -5,9 +5,31 @@ use anstyle::{AnsiColor, Style};
 use kubehale::{Outcome, Report, Status};
 use std::borrow::Cow;
 use std::io::{self, Write};
+use std::time::Duration;
+
+/// With more objects than this, the healthy ones would scroll the others off the screen.
+const MAX_ROWS_WITH_HEALTHY: usize = 40;
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let outcomes = report.outcomes();
+    write_rows(&Vec::from_iter(report.outcomes()), false, out)?;
+    writeln!(out, "{}", summary(report))
+}
+
+/// With the flag that would let each object pass, and how a wait ended.
+pub fn write_for_gate(report: &Report, waited: Option<Duration>, out: &mut dyn Write) -> io::Result<()> {
+    let shows_all = waited.is_none() || report.outcomes().len() <= MAX_ROWS_WITH_HEALTHY;
+    let rows = report.outcomes().iter().filter(|it| shows_all || !it.passes() || it.status() != Status::Healthy);
+    write_rows(&Vec::from_iter(rows), true, out)?;
+    let ending = match () {
+        () if report.timed_out() => "; timed out",
+        () if report.was_interrupted() => "; interrupted",
+        () => ",",
+    };
+    let after = waited.map_or(String::new(), |waited| format!("{ending} after {:.1}s", waited.as_secs_f64()));
+    writeln!(out, "{}{after}", summary(report))
+}
+
+fn write_rows(outcomes: &[&Outcome], has_hints: bool, out: &mut dyn Write) -> io::Result<()> {
     let mut namespaces =
         outcomes.iter().map(|outcome| outcome.id().namespace()).filter(|namespace| !namespace.is_empty());
     let first = namespaces.next();
@@ -18,7 +40,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     columns.fit(&header);
     for outcome in outcomes {
         columns.fit(&cells(outcome, shows_namespace, String::new()));
-        outcome.causes().iter().for_each(|cause| columns.fit(&["", "", &format!("└─ {}", cause.kind()), "", ""]));
+        notes(outcome, has_hints).iter().for_each(|[label, ..]| columns.fit(&["", "", &format!("└─ {label}"), "", ""]));
     }
 
     if !outcomes.is_empty() {
@@ -26,18 +48,37 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     }
     for outcome in outcomes {
         columns.write(out, style(outcome), &cells(outcome, shows_namespace, explanation(outcome)))?;
-        for cause in outcome.causes() {
-            columns.write(
-                out,
-                Style::new(),
-                &["", "", &format!("└─ {}", cause.kind()), cause.name(), cause.message()],
-            )?;
+        for [label, name, text] in notes(outcome, has_hints) {
+            columns.write(out, Style::new(), &["", "", &format!("└─ {label}"), &name, &text])?;
         }
         for line in outcome.logs() {
             columns.write(out, Style::new(), &["", "", "log", "", line])?;
         }
     }
-    writeln!(out, "{}", summary(report))
+    Ok(())
+}
+
+/// What stands below an outcome: a label, a name and a text each.
+pub fn notes(outcome: &Outcome, has_hint: bool) -> Vec<[String; 3]> {
+    let causes = outcome.causes().iter().map(|cause| [cause.kind(), cause.name(), cause.message()].map(Into::into));
+    let event =
+        outcome.event().map(|it| ["event".into(), it.name().into(), format!("{}: {}", it.reason(), it.message())]);
+    let hint = (has_hint && !outcome.passes()).then(|| way_to_pass(outcome)).flatten();
+    causes.chain(event).chain(hint.map(|flag| ["hint".into(), String::new(), flag])).collect()
+}
+
+fn way_to_pass(outcome: &Outcome) -> Option<String> {
+    let (kind, name) = (outcome.id().kind().to_lowercase(), outcome.id().name());
+    let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.:".contains(&byte));
+    let ignore = if is_plain { format!("--ignore {kind}/{name}") } else { format!("--ignore {kind}") };
+    Some(match outcome.status() {
+        _ if outcome.reason() == "ClusterUnavailable" => return None,
+        _ if outcome.is_tolerable() => "passes without --strict".into(),
+        status @ (Status::Suspended | Status::Unknown | Status::Missing) if outcome.error().is_none() => {
+            format!("to let it pass: --allow {status}, or {ignore}")
+        }
+        _ => format!("to let it pass: {ignore}"),
+    })
 }
 
 fn cells(outcome: &Outcome, shows_namespace: bool, explanation: String) -> [Cow<'_, str>; 5] {
@@ -55,7 +96,7 @@ fn status(outcome: &Outcome) -> Cow<'static, str> {
     }
 }
 
-fn explanation(outcome: &Outcome) -> String {
+pub fn explanation(outcome: &Outcome) -> String {
     let reason = outcome.error().map_or(outcome.reason(), |error| error.kind().as_str());
     let parts = [reason, outcome.message().trim()];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")

@@ -1,0 +1,108 @@
+//! Finds the cluster as kubectl does.
+
+use anyhow::{Context, Result, anyhow, bail};
+use kube::config::{KubeConfigOptions, Kubeconfig};
+use kube::{Client, Config};
+use kubehale::ErrorKind;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Cluster")]
+pub struct ConnectionOptions {
+    /// The kubeconfig file [default: those of $KUBECONFIG, else ~/.kube/config, else the pod's own account]
+    #[arg(long, value_name = "FILE")]
+    kubeconfig: Option<PathBuf>,
+
+    /// The kubeconfig's context to use
+    #[arg(long, value_name = "NAME", alias = "kube-context")]
+    context: Option<String>,
+
+    /// Act as this user or service account
+    #[arg(long = "as", value_name = "USER")]
+    as_user: Option<String>,
+
+    /// Act as a member of this group; may be repeated
+    #[arg(long, value_name = "GROUP", requires = "as_user")]
+    as_group: Vec<String>,
+}
+
+/// The address of the API server, for errors.
+pub struct Server(String);
+
+impl Server {
+    pub fn blame(&self, error: kubehale::Error) -> anyhow::Error {
+        if error.kind() == ErrorKind::Cluster { anyhow!("{}: {error}", self.0) } else { error.into() }
+    }
+}
+
+/// Runs the work, and does not wait for what it leaves behind, such as a rule being compiled.
+pub fn block_on<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let result = runtime.block_on(work);
+    runtime.shutdown_background();
+    result
+}
+
+impl ConnectionOptions {
+    /// Whether the user has asked for a cluster, and not just got one from the environment.
+    pub fn is_explicit(&self) -> bool {
+        self.kubeconfig.is_some() || self.context.is_some() || self.as_user.is_some()
+    }
+
+    pub fn is_configured(&self) -> bool {
+        self.is_explicit() || !self.files().is_empty() || is_in_a_pod()
+    }
+
+    pub async fn connect(&self, namespace: Option<&str>) -> Result<(Client, Server)> {
+        let mut config = self.config().await?;
+        if let Some(namespace) = namespace {
+            config.default_namespace = namespace.into();
+        }
+        if self.as_user.is_some() {
+            config.auth_info.impersonate.clone_from(&self.as_user);
+            config.auth_info.impersonate_groups = Some(self.as_group.clone());
+        }
+        // The library retries by itself, and says meanwhile what is wrong.
+        config.default_retry = false;
+        let server = Server(config.cluster_url.to_string().trim_end_matches('/').into());
+        let client = Client::try_from(config).map_err(|error| anyhow!("cannot connect to {}: {error}", server.0))?;
+        Ok((client, server))
+    }
+
+    /// A file that `$KUBECONFIG` names need not exist.
+    fn files(&self) -> Vec<PathBuf> {
+        if let Some(path) = &self.kubeconfig {
+            return vec![path.clone()];
+        }
+        let listed: Vec<PathBuf> = match std::env::var_os("KUBECONFIG").filter(|paths| !paths.is_empty()) {
+            Some(paths) => std::env::split_paths(&paths).collect(),
+            None => std::env::home_dir().map(|home| home.join(".kube/config")).into_iter().collect(),
+        };
+        listed.into_iter().filter(|path| path.exists()).collect()
+    }
+
+    async fn config(&self) -> Result<Config> {
+        let mut merged = Kubeconfig::default();
+        for path in self.files() {
+            let read = Kubeconfig::read_from(&path).and_then(|next| merged.merge(next));
+            merged = read.map_err(|error| anyhow!("cannot read the kubeconfig {}: {error}", path.display()))?;
+        }
+        let Some(context) = self.context.as_ref().or(merged.current_context.as_ref()).filter(|it| !it.is_empty())
+        else {
+            if is_in_a_pod() {
+                return Config::incluster().context("cannot use the pod's service account");
+            }
+            bail!("no cluster is set; pass --kubeconfig or --context, or judge files with `kubehale eval`");
+        };
+        let names: Vec<&str> = merged.contexts.iter().map(|context| context.name.as_str()).collect();
+        if !names.contains(&context.as_str()) {
+            bail!("the kubeconfig has no context {context:?}; it has: {}", names.join(", "));
+        }
+        let options = KubeConfigOptions { context: Some(context.clone()), ..KubeConfigOptions::default() };
+        Config::from_custom_kubeconfig(merged, &options).await.map_err(|error| anyhow!("in the kubeconfig: {error}"))
+    }
+}
+
+fn is_in_a_pod() -> bool {
+    std::env::var_os("KUBERNETES_SERVICE_HOST").is_some_and(|host| !host.is_empty())
+}

@@ -1,0 +1,174 @@
+//! What to judge in a cluster.
+
+mod file;
+
+pub(super) use file::references;
+
+use super::Cluster;
+use crate::lookup::LabelSelector;
+use crate::{Error, ObjectRef, Result};
+
+/// Some objects of a cluster, which need not exist yet.
+///
+/// A *type* is written as for kubectl: `deploy`, `Deployment`, `certificates.cert-manager.io`.
+///
+/// ```
+/// use kubehale::Target;
+///
+/// let targets = [Target::named("deploy", "web"), Target::selected("jobs", "app=shop")?.in_namespace("batch")];
+/// # Ok::<(), kubehale::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Target {
+    pub(super) what: What,
+    /// `None` for the client's default; empty for all.
+    namespace: Option<String>,
+    pub(super) is_confined: bool,
+    except: Option<ObjectRef>,
+    /// The file and line that asks for it.
+    origin: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum What {
+    Named(Type, String),
+    Selected(Type, LabelSelector),
+    HelmRelease(String),
+    ZarfPackage(String),
+    /// A Flux Kustomization, with the objects that it waits for; `None` for its live inventory.
+    Kustomization(ObjectRef, Option<Vec<ObjectRef>>),
+    Sweep {
+        include_owned: bool,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(super) enum Type {
+    Written(String),
+    Exact {
+        api_version: String,
+        kind: String,
+        /// For a record of what was deployed, whose version the cluster may since have dropped.
+        any_version: bool,
+    },
+}
+
+impl Type {
+    pub(super) fn exact(api_version: &str, kind: &str) -> Self {
+        Self::Exact { api_version: api_version.into(), kind: kind.into(), any_version: false }
+    }
+
+    pub(super) fn recorded(id: &ObjectRef) -> Self {
+        Self::Exact { api_version: id.api_version().into(), kind: id.kind().into(), any_version: true }
+    }
+
+    /// What to call an object of this type while the cluster does not know the type.
+    pub(super) fn id(&self, namespace: &str, name: &str) -> ObjectRef {
+        match self {
+            Self::Written(written) => ObjectRef::new("", written, namespace, name),
+            Self::Exact { api_version, kind, .. } => ObjectRef::new(api_version, kind, namespace, name),
+        }
+    }
+}
+
+impl Target {
+    fn new(what: What) -> Self {
+        Self { what, namespace: None, is_confined: false, except: None, origin: None }
+    }
+
+    /// One object, as a manifest names it.
+    pub fn object(id: &ObjectRef) -> Self {
+        Self::new(What::Named(Type::exact(id.api_version(), id.kind()), id.name().into())).in_own_namespace(id)
+    }
+
+    /// One object of a type.
+    pub fn named(of_type: &str, name: &str) -> Self {
+        Self::new(What::Named(Type::Written(of_type.into()), name.into()))
+    }
+
+    /// The objects of a type that a label selector picks; an empty one picks all.
+    ///
+    /// # Errors
+    /// If the selector is malformed.
+    pub fn selected(of_type: &str, selector: &str) -> Result<Self> {
+        Self::selection(Type::Written(of_type.into()), selector)
+    }
+
+    /// Like [`selected`](Self::selected), for a kind as a manifest names it.
+    ///
+    /// # Errors
+    /// If the selector is malformed.
+    pub fn selected_of_kind(api_version: &str, kind: &str, selector: &str) -> Result<Self> {
+        Self::selection(Type::exact(api_version, kind), selector)
+    }
+
+    fn selection(of_type: Type, selector: &str) -> Result<Self> {
+        Ok(Self::new(What::Selected(of_type, LabelSelector::parse(selector).map_err(Error::input)?)))
+    }
+
+    /// The objects of a Helm release's latest revision, without its hooks.
+    pub fn helm_release(name: &str) -> Self {
+        Self::new(What::HelmRelease(name.into()))
+    }
+
+    /// All that a Zarf package has deployed, and the `healthChecks` of its deployed components.
+    pub fn zarf_package(name: &str) -> Self {
+        Self::new(What::ZarfPackage(name.into()))
+    }
+
+    /// Every object in the namespace of a kind that has health. Unless `include_owned`, an object
+    /// is left to its controller where that is of such a kind.
+    pub fn sweep(include_owned: bool) -> Self {
+        Self::new(What::Sweep { include_owned })
+    }
+
+    /// Looks in this namespace, and not in the client's default one.
+    pub fn in_namespace(self, namespace: &str) -> Self {
+        Self { namespace: Some(namespace.into()).filter(|it: &String| !it.is_empty()), ..self }
+    }
+
+    /// Looks in every namespace. That is an error for a target that names a namespaced object.
+    pub fn in_all_namespaces(self) -> Self {
+        Self { namespace: Some(String::new()), ..self }
+    }
+
+    /// Judges nothing outside the target's namespace, whatever a release lists. For judging on
+    /// behalf of someone who may see only that namespace.
+    pub fn confined(self) -> Self {
+        Self { is_confined: true, ..self }
+    }
+
+    /// Leaves out one object: the one that will show the verdict. A Helm release that holds it
+    /// is not held up by being pending, since Helm may be waiting for that very object.
+    pub fn except(self, id: ObjectRef) -> Self {
+        Self { except: Some(id), ..self }
+    }
+
+    pub(super) fn namespace_in(&self, cluster: &Cluster) -> String {
+        self.namespace.as_deref().unwrap_or(cluster.default_namespace()).into()
+    }
+
+    /// The only namespace that it may see.
+    pub(super) fn confinement(&self, cluster: &Cluster) -> Option<String> {
+        self.is_confined.then(|| self.namespace_in(cluster))
+    }
+
+    /// Whether `id`, which is in `namespace` unless it names its own, is left out.
+    pub(super) fn excepts(&self, namespace: &str, id: &ObjectRef) -> bool {
+        self.except.as_ref().is_some_and(|it| {
+            let namespace = if id.namespace().is_empty() { namespace } else { id.namespace() };
+            (it.group(), it.kind(), it.name()) == (id.group(), id.kind(), id.name())
+                && ["", namespace].contains(&it.namespace())
+        })
+    }
+
+    /// The error with the place that asks for this target in front.
+    pub(super) fn blame(&self, error: Error) -> Error {
+        self.origin.iter().fold(error, Error::at)
+    }
+
+    fn in_own_namespace(self, id: &ObjectRef) -> Self {
+        self.in_namespace(id.namespace())
+    }
+}

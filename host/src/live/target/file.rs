@@ -1,0 +1,90 @@
+//! Reads targets from the files in which other tools list what they wait for.
+
+use super::{Target, What};
+use crate::input::{Fault, read_documents};
+use crate::json::Json;
+use crate::live::{flux, zarf};
+use crate::{Error, ObjectRef, Result};
+use std::path::Path;
+
+const FORMS: &str =
+    "a zarf.yaml, a Flux Kustomization or HelmRelease, or a list of {apiVersion, kind, name, namespace}";
+
+impl Target {
+    /// Reads the `healthChecks` of a `zarf.yaml`, a Flux Kustomization with what it waits for, a
+    /// Flux HelmRelease, or a list of `{apiVersion, kind, name, namespace}`. Unless `components`
+    /// is empty, only those components of a `zarf.yaml` count.
+    ///
+    /// # Errors
+    /// If the file is none of these, or lacks one of the components.
+    pub fn read_file(path: impl AsRef<Path>, components: &[String]) -> Result<Vec<Self>> {
+        let name = path.as_ref().display().to_string();
+        let text = crate::yaml::read_text(path.as_ref()).map_err(Error::input)?;
+        let (mut targets, mut is_known, mut is_zarf) = (Vec::new(), false, false);
+        let read = read_documents(&mut text.as_bytes(), &mut |document| {
+            let json = Json(&document.json);
+            let found = targets_of(json, components).map_err(|problem| Fault::new(document.line, problem))?;
+            (is_known, is_zarf) = (is_known || found.is_some(), is_zarf || zarf::is_definition(json));
+            let origin = Some(format!("{name}:{}", document.line));
+            targets.extend(found.into_iter().flatten().map(|target| Self { origin: origin.clone(), ..target }));
+            Ok(())
+        });
+        read.map_err(|fault| fault.in_file(&name))?;
+        match (is_known, is_zarf || components.is_empty()) {
+            (false, _) => Err(Error::input(format_args!("{name}: expected {FORMS}; for manifests, use -f"))),
+            (_, false) => Err(Error::input(format_args!("{name}: only a zarf.yaml has components to choose from"))),
+            _ => Ok(targets),
+        }
+    }
+}
+
+/// `None` for a document that lists no targets, such as the GitRepository beside a Kustomization.
+fn targets_of(document: Json<'_>, components: &[String]) -> Result<Option<Vec<Target>>, String> {
+    let objects = |ids: Vec<ObjectRef>| Some(ids.iter().map(Target::object).collect());
+    if document.is_array() {
+        return references(document, None).map(objects);
+    }
+    if zarf::is_definition(document) {
+        return zarf::chosen_health_checks(document, components).map(objects);
+    }
+    let [api_version, kind, metadata, name] = document.pick(["apiVersion", "kind", "metadata", "name"]);
+    if name.exists() && !metadata.exists() {
+        return reference(document, None).map(|id| objects(vec![id]));
+    }
+    let [namespace, name] = metadata.pick(["namespace", "name"]).map(Json::scalar);
+    let id = ObjectRef::new(&api_version.text(), &kind.text(), &namespace, &name);
+    Ok(match (id.group(), id.kind()) {
+        flux::KUSTOMIZATION => {
+            let checks = flux::health_checks(document.get("spec"))?;
+            Some(vec![Target::new(What::Kustomization(id.clone(), checks)).in_own_namespace(&id)])
+        }
+        flux::HELM_RELEASE => objects(vec![id]),
+        _ => None,
+    })
+}
+
+/// A list of `{apiVersion, kind, name, namespace}`.
+pub(in crate::live) fn references(list: Json<'_>, api_version: Option<&str>) -> Result<Vec<ObjectRef>, String> {
+    if list.exists() && !list.is_array() {
+        return Err("`healthChecks` must be a list of {apiVersion, kind, name, namespace}".into());
+    }
+    let numbered = list.items().zip(1..);
+    numbered.map(|(it, at)| reference(it, api_version).map_err(|problem| format!("entry {at}: {problem}"))).collect()
+}
+
+fn reference(entry: Json<'_>, default_api_version: Option<&str>) -> Result<ObjectRef, String> {
+    const KEYS: [&str; 4] = ["apiVersion", "kind", "name", "namespace"];
+    if let Some(key) = entry.members().map(|member| member.key()).find(|key| !KEYS.contains(&&**key)) {
+        let nearest = crate::text::nearest(&key, KEYS).map_or("", |(nearest, _)| nearest);
+        return Err(format!("unknown key `{}`; did you mean `{nearest}`?", crate::text::clip(&key, 60)));
+    }
+    let mut values = entry.pick(KEYS).map(Json::scalar);
+    if values[0].is_empty() {
+        values[0] = default_api_version.unwrap_or_default().into();
+    }
+    if let Some((key, _)) = KEYS.iter().zip(&values).take(3).find(|(_, value)| value.is_empty()) {
+        return Err(format!("`{key}` is missing; write {{apiVersion, kind, name, namespace}}"));
+    }
+    let [api_version, kind, name, namespace] = &values;
+    Ok(ObjectRef::new(api_version, kind, namespace, name))
+}

@@ -1,0 +1,59 @@
+//! The verdicts that need no rule, because they say only whether an object is there.
+
+use super::Goal;
+use super::catalog::Absence;
+use super::mirror::{Unseen, is_being_deleted};
+use crate::{Object, ObjectRef, Outcome, Status};
+
+pub(super) fn missing(id: ObjectRef) -> Outcome {
+    Outcome::new(id, Status::Missing, "NotFound", "it does not exist")
+}
+
+pub(super) fn unseen(id: ObjectRef, unseen: &Unseen) -> Outcome {
+    match unseen {
+        Unseen::Gone => Outcome::new(id, Status::Missing, "KindNotFound", "the cluster no longer serves its kind"),
+        Unseen::Failing(trouble) => Outcome::new(id, Status::Unknown, "ClusterUnavailable", trouble),
+        // Neither reaches a report: a round that meets them is repeated, or ends in an error.
+        Unseen::Loading | Unseen::Forbidden(_) => Outcome::new(id, Status::Unknown, "NotRead", ""),
+    }
+}
+
+pub(super) fn absent(id: ObjectRef, absence: &Absence) -> Outcome {
+    match absence {
+        Absence::Broken(why) => Outcome::new(id, Status::Unknown, "ApiUnavailable", why),
+        Absence::NotYet(why) | Absence::Never(why) => Outcome::new(id, Status::Missing, "KindNotFound", why),
+    }
+}
+
+/// A release may well hold such objects, so only one that was asked for by name holds it up.
+pub(super) fn out_of_reach(id: ObjectRef, namespace: &str, is_listed: bool) -> Outcome {
+    let message = format!("only objects in namespace {namespace} are judged");
+    Outcome { tolerable: is_listed, ..Outcome::new(id, Status::Unknown, "OutsideNamespace", message) }
+}
+
+/// For a goal that asks only whether the object exists.
+pub(super) fn present(object: &Object, goal: Goal) -> Outcome {
+    let id = object.id().clone();
+    if is_being_deleted(object) {
+        let finalizers: Vec<_> = object.metadata().get("finalizers").items().map(|it| it.text()).collect();
+        let message = match finalizers.is_empty() {
+            true => "it is being deleted".into(),
+            false => format!("it is being deleted, and is held by {}", finalizers.join(", ")),
+        };
+        return Outcome::new(id, Status::Terminating, "Deleting", message);
+    }
+    match goal {
+        Goal::Deleted => Outcome::new(id, Status::Progressing, "Exists", "its deletion has not begun"),
+        Goal::Healthy | Goal::Created => Outcome::new(id, Status::Healthy, "Exists", "it exists"),
+    }
+}
+
+/// For an object that was made with a time to live, and was gone before it could be judged.
+pub(super) fn expired(id: ObjectRef, last_warning: Option<crate::Event>) -> Outcome {
+    let gone = "it finished and was cleaned up (ttlSecondsAfterFinished) before it could be judged";
+    let outcome = match last_warning {
+        Some(event) => Outcome::new(id, Status::Failed, event.reason(), format!("{}; {gone}", event.message())),
+        None => Outcome { tolerable: true, ..Outcome::new(id, Status::Missing, "CleanedUp", gone) },
+    };
+    Outcome { finished: true, ..outcome }
+}
