@@ -18,6 +18,9 @@ pub const RUST_WASM: Toolset =
 /// The C compiler for WebAssembly. It builds the Lua interpreter, so any other gives other bytes.
 pub const ZIG: Toolset = Toolset { name: "zig", packages: &["zig=0.15.2"] };
 
+/// For the Go SDK.
+pub const GO: Toolset = Toolset { name: "go", packages: &["go-nocgo=1.26.3"] };
+
 /// What the end-to-end tests and the benchmarks run against.
 pub const CLUSTER: Toolset = Toolset {
     name: "cluster",
@@ -31,7 +34,7 @@ pub const CLUSTER: Toolset = Toolset {
     ],
 };
 
-pub const ALL: &[Toolset] = &[RUST_WASM, ZIG, CLUSTER];
+pub const ALL: &[Toolset] = &[RUST_WASM, ZIG, GO, CLUSTER];
 
 /// `$KUBEHALE_TOOLS`, else `~/.cache/kubehale-dev`.
 fn home() -> Result<PathBuf> {

@@ -1,13 +1,16 @@
 //! The languages that `new` and `build` know. Each is a module that fills in a [`Language`].
 
+mod c;
+mod go;
 mod rust;
 mod tool;
+mod wasip1;
 
 use anyhow::{Context, Result, bail};
 use std::path::Path;
 
 /// The first is what `new` uses by default. If a directory fits several, `build` takes the first.
-const ALL: &[&Language] = &[&rust::RUST];
+const ALL: &[&Language] = &[&rust::RUST, &go::GO, &c::C];
 
 /// Where `new` puts the SDK, within the rule's directory.
 pub const SDK_DIR: &str = "kubehale-sdk";

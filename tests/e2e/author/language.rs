@@ -107,11 +107,17 @@ impl Language {
         dir.kubehale("test --strict").exits(0).says("1 passed");
     }
 
+    /// A directory in which `guest` is `rule.wasm`. It may look up Pods.
+    pub fn built_guest(&self) -> Workdir {
+        let dir = self.new_rule("Guest");
+        let manifest = "{name: guest, match: [{group: acme.example, kind: Guest}], lookups: [{group: '', kind: Pod}]}";
+        dir.write(self.source, self.guest).write("rule.yaml", manifest).kubehale("build").exits(0);
+        dir
+    }
+
     pub fn a_guest_gets_nothing(&self) {
-        let dir = self.new_rule("Guest").env("WIDGET_PASSWORD", "hunter2");
-        dir.write(self.source, self.guest).write("password.txt", "hunter2");
-        dir.write("rule.yaml", "{name: guest, match: [{group: acme.example, kind: Guest}]}");
-        dir.kubehale("build").exits(0);
+        let dir = self.built_guest().env("WIDGET_PASSWORD", "hunter2");
+        dir.write("password.txt", "hunter2");
         let ask = |action: &str, target: &str| -> Value {
             let spec = json!({"do": action, "target": target});
             let object = json!({"apiVersion": "acme.example/v1", "kind": "Guest", "spec": spec});

@@ -2,5 +2,7 @@
 
 #[macro_use]
 mod language;
+mod c;
+mod go;
 mod package;
 mod rust;

@@ -1,0 +1,3 @@
+module kubehale.dev/kubehale
+
+go 1.24
