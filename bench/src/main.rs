@@ -5,6 +5,7 @@
 
 mod child;
 mod figures;
+mod languages;
 mod objects;
 mod speed;
 mod startup;
@@ -18,6 +19,7 @@ type Benchmark = fn(&mut Figures) -> Result<()>;
 
 #[rustfmt::skip]
 const BENCHMARKS: &[(&str, Benchmark)] = &[
+    ("languages", languages::run),
     ("speed", speed::run),
     ("startup", startup::run),
 ];
