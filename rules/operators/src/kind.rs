@@ -11,11 +11,13 @@ pub struct Kind {
     pub(crate) convention: &'static dyn Convention,
     pub(crate) checks: Checks,
     needs_observed_generation: bool,
-    // Only the manifest needs these two, so they stay out of the component.
+    // Only the manifest and the tests need these, so they stay out of the component.
     #[cfg(test)]
     pub(crate) reads: &'static str,
     #[cfg(test)]
     pub(crate) lookups: &'static [Lookup],
+    #[cfg(test)]
+    pub(crate) file: &'static str,
 }
 
 /// A kind that a function looks up, and the paths that it reads there.
@@ -27,6 +29,7 @@ pub struct Lookup {
 }
 
 /// Declares each of `names` in each of `groups`. Both are lists, `"A|B"`, and may hold a `*`.
+#[cfg_attr(test, track_caller)]
 pub const fn kind(groups: &'static str, names: &'static str, convention: &'static dyn Convention) -> Kind {
     Kind {
         groups,
@@ -38,6 +41,8 @@ pub const fn kind(groups: &'static str, names: &'static str, convention: &'stati
         reads: "",
         #[cfg(test)]
         lookups: &[],
+        #[cfg(test)]
+        file: std::panic::Location::caller().file(),
     }
 }
 

@@ -3,6 +3,7 @@
 //! Every object that is judged here is also held to the [`invariants`].
 
 mod invariants;
+mod sweep;
 mod table;
 
 pub use kubehale_sdk::Status::{self, *};

@@ -4,6 +4,7 @@ mod batch;
 mod cluster;
 mod deployment;
 mod pod;
+mod properties;
 mod storage;
 mod support;
 mod workloads;

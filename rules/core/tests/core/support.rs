@@ -50,7 +50,9 @@ pub fn waiting_pod(name: &str, reason: &str) -> Value {
 
 /// `Status Reason +flags: message <- causes`
 pub fn summary(object: &Value, related: &[Value]) -> String {
-    let verdict = related.iter().fold(Case::new(object), Case::related).judge(RULE);
+    let judge = |object: &Value| related.iter().fold(Case::new(object), Case::related).judge(RULE);
+    crate::properties::assert_sound(object, &judge);
+    let verdict = judge(object);
     let flags = [(verdict.serving, " +serving"), (verdict.tolerable, " +tolerable"), (verdict.finished, " +finished")];
     let flags: String = flags.iter().filter(|(set, _)| *set).map(|(_, flag)| *flag).collect();
     let mut line = format!("{:?} {}{flags}: {}", verdict.status, verdict.reason, verdict.message);

@@ -4,8 +4,9 @@ use crate::kind::Kind;
 use crate::manifest::{COMMON_READS, own_reads};
 use crate::pattern::entries;
 use kubehale_sdk::testing::{Case, object as parse};
-use kubehale_sdk::{Status, Verdict};
-use serde_json::{Value, json};
+use kubehale_properties::{assert_sound, damaged};
+use kubehale_sdk::Verdict;
+use serde_json::Value;
 
 /// What the host passes whatever the manifest says.
 const ALWAYS_PASSED: &str = "apiVersion|kind|metadata|spec.paused|spec.suspend|status.observedGeneration";
@@ -16,25 +17,8 @@ pub(super) fn judge_and_check(object: &Value, related: &[Value]) -> Verdict {
     let Some(kind) = crate::dispatch::find(parsed.group(), parsed.kind()) else { panic!("not declared: {object}") };
     let verdict = judge(object, related);
     assert!(!verdict.reason.is_empty(), "{verdict:?} has no reason");
-    assert_eq!(judge_as_hosted(kind, object, related), verdict, "a path or a lookup is not declared, for {object}");
-
-    for reorder in [<[Value]>::reverse, |list: &mut [Value]| list.rotate_left(list.len().min(1))] {
-        let mut reordered = object.clone();
-        reorder_conditions(&mut reordered, reorder);
-        assert_eq!(judge(&reordered, related).status, verdict.status, "the order of conditions matters in {object}");
-    }
-
-    let mut deleted = object.clone();
-    deleted["metadata"]["deletionTimestamp"] = json!("2025-12-31T00:00:00Z");
-    assert_ne!(judge(&deleted, related).status, Status::Healthy, "healthy while being deleted: {deleted}");
-
-    // A kind that skips this check keeps its generation somewhere else, and needs a test of its own.
-    if kind.checks != kind.checks.skip_generation() {
-        let mut stale = object.clone();
-        (stale["metadata"]["generation"], stale["status"]["observedGeneration"]) = (json!(8), json!(7));
-        assert_ne!(judge(&stale, related).status, Status::Healthy, "healthy on an old status: {stale}");
-    }
-
+    assert_declared(kind, object, related);
+    assert_sound(object, &|object| judge(object, related));
     for broken in damaged(object) {
         let _ = judge(&broken, related);
     }
@@ -44,7 +28,13 @@ pub(super) fn judge_and_check(object: &Value, related: &[Value]) -> Verdict {
     verdict
 }
 
-fn judge(object: &Value, related: &[Value]) -> Verdict {
+#[track_caller]
+pub(super) fn assert_declared(kind: &Kind, object: &Value, related: &[Value]) {
+    let (hosted, whole) = (judge_as_hosted(kind, object, related), judge(object, related));
+    assert_eq!(hosted, whole, "a path or a lookup is not declared, for {object}");
+}
+
+pub(super) fn judge(object: &Value, related: &[Value]) -> Verdict {
     related.iter().fold(Case::new(object), Case::related).judge(crate::RULE)
 }
 
@@ -80,45 +70,4 @@ fn project(value: &Value, paths: &[&str]) -> Option<Value> {
         }
         _ => None,
     }
-}
-
-fn reorder_conditions(value: &mut Value, reorder: fn(&mut [Value])) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(|item| reorder_conditions(item, reorder)),
-        Value::Object(members) => {
-            for (key, member) in members {
-                match member {
-                    Value::Array(list) if key == "conditions" => reorder(list),
-                    _ => reorder_conditions(member, reorder),
-                }
-            }
-        }
-        _ => {}
-    }
-}
-
-/// Copies of a value, each with one part missing, of another type, or extreme.
-fn damaged(value: &Value) -> Vec<Value> {
-    let mut copies = vec![Value::Null, json!(i64::MIN), json!(i64::MAX), json!("é"), json!([true]), json!({})];
-    match value {
-        Value::Array(items) => {
-            for (index, item) in items.iter().enumerate() {
-                copies.extend(damaged(item).into_iter().map(|part| changed(value, |copy| copy[index] = part)));
-            }
-        }
-        Value::Object(members) => {
-            for (key, member) in members {
-                copies.push(members.clone().into_iter().filter(|(other, _)| other != key).collect());
-                copies.extend(damaged(member).into_iter().map(|part| changed(value, |copy| copy[key] = part)));
-            }
-        }
-        _ => {}
-    }
-    copies
-}
-
-fn changed(value: &Value, change: impl FnOnce(&mut Value)) -> Value {
-    let mut copy = value.clone();
-    change(&mut copy);
-    copy
 }
