@@ -1,7 +1,7 @@
 //! The declaration of a kind.
 
 use crate::conventions::{Convention, Judge, not_reported};
-use kubehale_sdk::{Checks, Object, Status, Verdict};
+use kubehale_sdk::{Checks, Condition, Object, Status, Verdict};
 
 /// Kinds that are judged alike, and all that the manifest must say of them.
 #[derive(Clone, Copy)]
@@ -95,7 +95,8 @@ fn unseen(object: &Object) -> bool {
         Some(observed) => observed < 0,
         // An object with no generation has none to observe.
         None => {
-            object.generation().is_some() && !object.conditions().any(|c| c.json().get("observedGeneration").exists())
+            let is_current = |c: Condition<'_>| c.json().get("observedGeneration").exists() && !c.is_stale();
+            object.generation().is_some() && !object.conditions().any(is_current)
         }
     }
 }

@@ -57,7 +57,12 @@ fn change(object: &mut Value, message: &str, Vocabulary { paths, words }: &Vocab
     match dice.below(6) {
         0 | 1 if hint.starts_with("status.") => set(object, hint, json!(word)),
         0 | 1 if message.contains("condition") => set_condition(object, hint, "True", word),
-        0..=2 => set_condition(object, dice.pick(words).as_str(), dice.pick::<&str>(&["True", "True", "False", "Unknown"]), word),
+        0..=2 => set_condition(
+            object,
+            dice.pick(words).as_str(),
+            dice.pick::<&str>(&["True", "True", "False", "Unknown"]),
+            word,
+        ),
         3 => set(object, "status.observedGeneration", json!(2)),
         _ => {
             let values = [json!(word), json!(word), json!(true), json!(false), json!(0), json!(1), json!(1)];

@@ -12,6 +12,7 @@ mod tests {
     fn endpoint() {
         let it = object("externaldns.k8s.io/v1alpha1 DNSEndpoint");
         it.is(Progressing);
+        it.when("Ready=True@1").is(Progressing);
         it.set("status.observedGeneration", 2).is(Healthy);
     }
 }

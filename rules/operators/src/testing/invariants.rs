@@ -3,9 +3,9 @@
 use crate::kind::Kind;
 use crate::manifest::{COMMON_READS, own_reads};
 use crate::pattern::entries;
-use kubehale_sdk::testing::{Case, object as parse};
 use kubehale_properties::{assert_sound, damaged};
 use kubehale_sdk::Verdict;
+use kubehale_sdk::testing::{Case, object as parse};
 use serde_json::Value;
 
 /// What the host passes whatever the manifest says.
