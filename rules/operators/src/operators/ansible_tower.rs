@@ -14,11 +14,14 @@ pub const KINDS: &[Kind] = &[
     kind(
         GROUP,
         "AnsibleInventory|JobTemplate|WorkflowTemplate",
-        &(ANSIBLE, phase("status.error").optional().degraded("true")),
+        &(LAUNCH, CREATION),
     ),
 ];
 
 const LAUNCH: Conditions = alarm("Failure", Degraded);
+
+/// The operator's playbook only starts a Job, which leaves this message when it ends.
+const CREATION: Phase = phase("status.message").healthy("* Created").degraded("There was an error*").progressing("*");
 
 const fn result(path: &'static str) -> Phase {
     phase(path).healthy("successful").progressing("new|pending|running|waiting").failed("canceled|error|failed")
@@ -27,6 +30,13 @@ const fn result(path: &'static str) -> Phase {
 #[cfg(test)]
 mod tests {
     use crate::testing::*;
+
+    #[test]
+    fn template() {
+        let it = object("tower.ansible.com/v1alpha1 JobTemplate").when("Running=True/Successful");
+        it.is(Progressing);
+        it.set("status.message", "Job Template Created").is(Healthy);
+    }
 
     #[test]
     fn job() {
