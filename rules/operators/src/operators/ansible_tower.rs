@@ -11,11 +11,7 @@ pub const KINDS: &[Kind] = &[
         &Run((result("status.ansibleJobResult.status").message("status.ansibleJobResult.error_message"), LAUNCH)),
     ),
     kind(GROUP, "AnsibleWorkflow", &Run((result("status.ansibleWorkflowResult.status"), LAUNCH))),
-    kind(
-        GROUP,
-        "AnsibleInventory|JobTemplate|WorkflowTemplate",
-        &(LAUNCH, CREATION),
-    ),
+    kind(GROUP, "AnsibleInventory|JobTemplate|WorkflowTemplate", &(LAUNCH, CREATION)),
 ];
 
 const LAUNCH: Conditions = alarm("Failure", Degraded);

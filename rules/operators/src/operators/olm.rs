@@ -82,8 +82,7 @@ fn subscription(subscription: &Object) -> Verdict {
 
 /// A subscription is content once its version is created, whether or not that starts.
 fn service_version(name: &str) -> Option<Verdict> {
-    let version =
-        lookup("operators.coreos.com/v1alpha1", "ClusterServiceVersion", Select::Named(name))?.into_iter().next()?;
+    let version = lookup("operators.coreos.com/v1alpha1", "ClusterServiceVersion", Select::Named(name))?.next()?;
     let mut verdict = SERVICE_VERSION.judge(&version);
     verdict.message = [name, ": ", &verdict.message].concat();
     Some(verdict)
