@@ -748,11 +748,11 @@ match:
   - {group: sts.min.io, kind: PolicyBinding}
   - {group: telemetry.istio.io, kind: Telemetry, reads: [status]}
   - {group: template.openshift.io, kind: TemplateInstance}
-  - {group: tower.ansible.com, kind: AnsibleInventory, reads: [status.error, status.message]}
+  - {group: tower.ansible.com, kind: AnsibleInventory, reads: [status.message]}
   - {group: tower.ansible.com, kind: AnsibleJob, reads: [status.ansibleJobResult.error_message, status.ansibleJobResult.status]}
   - {group: tower.ansible.com, kind: AnsibleWorkflow, reads: [status.ansibleWorkflowResult.status, status.message]}
-  - {group: tower.ansible.com, kind: JobTemplate, reads: [status.error, status.message]}
-  - {group: tower.ansible.com, kind: WorkflowTemplate, reads: [status.error, status.message]}
+  - {group: tower.ansible.com, kind: JobTemplate, reads: [status.message]}
+  - {group: tower.ansible.com, kind: WorkflowTemplate, reads: [status.message]}
   - {group: traefik.io, kind: IngressRoute}
   - {group: traefik.io, kind: IngressRouteTCP}
   - {group: traefik.io, kind: IngressRouteUDP}
