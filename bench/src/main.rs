@@ -6,6 +6,7 @@
 mod child;
 mod figures;
 mod languages;
+mod live;
 mod objects;
 mod speed;
 mod startup;
@@ -22,6 +23,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("languages", languages::run),
     ("speed", speed::run),
     ("startup", startup::run),
+    ("live", live::run),
 ];
 
 fn main() -> Result<ExitCode> {

@@ -1,11 +1,14 @@
 //! What the tests of the whole product and the benchmarks share.
 
 mod cluster;
+pub mod play;
 mod process;
+mod proxy;
 mod workdir;
 
 pub use cluster::{Cluster, Namespace};
 pub use process::{Ran, Running};
+pub use proxy::Proxy;
 pub use workdir::Workdir;
 
 use std::path::{Path, PathBuf};

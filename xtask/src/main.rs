@@ -1,6 +1,7 @@
 //! `cargo xtask`: the project's tasks that cargo alone cannot do.
 
 mod e2e;
+mod lint;
 mod rules;
 mod shell;
 mod tools;
@@ -14,6 +15,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   rules [NAME…]          rebuild the committed components from their source
   rules --check          fail if a committed component differs from its source
   e2e [SUITE [FILTER]]   run the end-to-end tests of tests/e2e on real servers
+  lint                   check formatting, and run the linters
   bench [NAME…]          measure speed and memory
   with COMMAND…          run a command with the pinned tools on PATH";
 
@@ -34,6 +36,7 @@ fn run() -> Result<()> {
         ["rules", "--check"] => rules::check(),
         ["rules", ref names @ ..] => rules::rebuild(names),
         ["e2e", ref selection @ ..] => e2e::run(selection),
+        ["lint"] => lint::run(),
         ["bench", ref names @ ..] => bench(names),
         ["with", program, ref rest @ ..] => {
             Command::new(program).args(rest).env("PATH", tools::path_with(tools::ALL)?).run()
@@ -43,7 +46,7 @@ fn run() -> Result<()> {
 }
 
 fn bench(names: &[&str]) -> Result<()> {
-    cargo(&["build", "--release", "--package", "kubehale", "--package", "kubehale-bench"]).run()?;
+    cargo(&["build", "--release", "--workspace", "--bins"]).run()?;
     Command::new(shell::target_dir().join("release/kubehale-bench"))
         .args(names)
         .env("PATH", tools::path_with(tools::ALL)?)

@@ -21,7 +21,8 @@ pub fn cargo(arguments: &[&str]) -> Command {
 
 /// Builds the command line, and gives its path.
 pub fn kubehale() -> Result<PathBuf> {
-    cargo(&["build", "--quiet", "--package", "kubehale", "--bins"]).run()?;
+    // With the whole workspace the dependencies have the features that the tests built them with.
+    cargo(&["build", "--quiet", "--workspace", "--bins"]).run()?;
     Ok(target_dir().join("debug/kubehale"))
 }
 

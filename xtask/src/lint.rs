@@ -1,0 +1,19 @@
+//! The linters and type checkers of the workspace. Those of each SDK's language run with its end-to-end tests.
+
+use crate::shell::{Run, cargo};
+use anyhow::Result;
+
+const CONDITION_RULE: &str = "--manifest-path=rules/condition/Cargo.toml";
+
+pub fn run() -> Result<()> {
+    cargo(&["fmt", "--all", "--check"]).run()?;
+    cargo(&["fmt", "--check", CONDITION_RULE]).run()?;
+    // Test targets that `cargo test` leaves out are linted only when named.
+    clippy(&["--workspace", "--all-targets", "--test", "*"])?;
+    clippy(&["--all-targets", CONDITION_RULE])?;
+    clippy(&["--package", "kubehale", "--no-default-features"])
+}
+
+fn clippy(selection: &[&str]) -> Result<()> {
+    cargo(&["clippy"]).args(selection).args(["--", "--deny", "warnings"]).run()
+}
