@@ -1,4 +1,4 @@
-//! Prints figures beside their targets.
+//! Prints figures beside their targets, as the Markdown tables of docs/performance.md.
 
 #[derive(Default)]
 pub struct Figures {
@@ -6,6 +6,10 @@ pub struct Figures {
 }
 
 impl Figures {
+    pub fn begin(&mut self, benchmark: &str) {
+        println!("\n| {:<72} | {:>14} | Target |\n| --- | ---: | --- |", format!("`{benchmark}`"), "Figure");
+    }
+
     /// A figure with no target.
     pub fn show(&mut self, what: &str, value: f64, unit: &str) {
         print(what, value, unit, "");
@@ -25,11 +29,11 @@ impl Figures {
 
     fn against(&mut self, what: &str, value: f64, unit: &str, target: &str, is_met: bool) {
         self.has_missed |= !is_met;
-        print(what, value, unit, &format!("{:<6} {target}", if is_met { "met" } else { "MISSED" }));
+        print(what, value, unit, &format!("{target}: {}", if is_met { "met" } else { "**missed**" }));
     }
 }
 
 fn print(what: &str, value: f64, unit: &str, remark: &str) {
     let decimals = if value < 100.0 { 2 } else { 0 };
-    println!("{}", format!("  {what:<64} {value:>10.decimals$} {unit:<6} {remark}").trim_end());
+    println!("| {what:<72} | {:>14} | {remark} |", format!("{value:.decimals$} {unit}"));
 }

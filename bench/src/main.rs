@@ -8,6 +8,9 @@ mod figures;
 mod languages;
 mod live;
 mod objects;
+mod peers;
+mod scale;
+mod served;
 mod speed;
 mod startup;
 mod timing;
@@ -22,6 +25,8 @@ type Benchmark = fn(&mut Figures) -> Result<()>;
 const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("languages", languages::run),
     ("speed", speed::run),
+    ("peers", peers::run),
+    ("scale", scale::run),
     ("startup", startup::run),
     ("live", live::run),
 ];
@@ -41,7 +46,7 @@ fn main() -> Result<ExitCode> {
     let mut figures = Figures::default();
     for (name, run) in BENCHMARKS {
         if arguments.is_empty() || arguments.iter().any(|wanted| wanted == name) {
-            println!("{name}");
+            figures.begin(name);
             run(&mut figures).with_context(|| format!("the benchmark {name} failed"))?;
         }
     }

@@ -28,5 +28,8 @@ pub fn run(figures: &mut Figures) -> Result<()> {
     figures.at_least("  kubectl's time over it", peer / warm, 4.0, "times");
     figures.show("eval of one Deployment, empty cache", cold, "ms");
     figures.at_least("  kubectl's time over it", peer / cold, 1.0, "times");
+
+    dir.write("web.json", crate::objects::custom("cert-manager.io/v1", "Certificate", 0).to_string());
+    figures.show("eval of one Certificate, warm cache", median_of(RUNS, || Ok(measure(&eval, 0)?.wall_ms))?, "ms");
     Ok(())
 }

@@ -1,24 +1,32 @@
 //! Times work in this process.
 
 use anyhow::Result;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 const ROUNDS: usize = 15;
 const ROUND_LENGTH: Duration = Duration::from_millis(40);
 
-/// Microseconds for one call of `work` on one of `inputs`: the median of several rounds, after one
+/// Microseconds of processor time for one call of `work` on one of `inputs`: the median of several rounds, after one
 /// pass that warms up.
 pub fn micros_each<T, R>(inputs: &[T], mut work: impl FnMut(&T) -> Result<R>) -> Result<f64> {
     let mut pass = || inputs.iter().try_for_each(|input| work(input).map(|done| drop(std::hint::black_box(done))));
     pass()?;
     median_of(ROUNDS, || {
-        let (start, mut calls) = (Instant::now(), 0);
-        while start.elapsed() < ROUND_LENGTH {
+        let (start, mut calls) = (processor_time(), 0);
+        while processor_time() - start < ROUND_LENGTH {
             pass()?;
             calls += inputs.len();
         }
-        Ok(start.elapsed().as_secs_f64() * 1e6 / calls as f64)
+        Ok((processor_time() - start).as_secs_f64() * 1e6 / calls as f64)
     })
+}
+
+/// This process's, in all threads and in the kernel. Unlike the clock's, it leaves out other programs.
+fn processor_time() -> Duration {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: it writes only to `time`.
+    unsafe { libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &raw mut time) };
+    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
 }
 
 /// The median of what `measure` returns in so many runs.

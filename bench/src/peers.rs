@@ -1,0 +1,88 @@
+//! kubehale beside the libraries of other tools, on the same objects, from JSON text to verdict.
+
+use crate::figures::Figures;
+use crate::objects::{custom, deployment, pod, texts};
+use crate::served;
+use crate::timing::micros_each;
+use anyhow::{Context, Result, ensure};
+use kubehale::{Binding, Checker, Rule, Status};
+use kubehale_tests::{Workdir, build_dir, repo};
+use serde_json::{Value, json};
+use std::process::Command;
+
+const OBJECTS: usize = 400;
+
+const LUA: &str = include_str!("../peers/widget.lua");
+const CEL: &str =
+    "status.conditions.exists(c, c.type == 'Ready' && c.status == 'True') && status.readyReplicas >= spec.replicas";
+
+pub fn run(figures: &mut Figures) -> Result<()> {
+    let mut build = Command::new("go");
+    build.args(["build", "-buildvcs=false", "-o"]).arg(build_dir().join("peers")).current_dir(repo("bench/peers"));
+    ensure!(build.status().context("the peers need Go: https://go.dev/dl")?.success(), "cannot build bench/peers");
+
+    let widget_rule = Rule::from_file(repo("examples/widget/rust/rule.wasm"), None)?;
+    let rust = Checker::builder().bind(Binding::new(widget_rule)).build()?;
+    let (lua, cel) = (interpreting("lua", json!(LUA))?, interpreting("cel", json!({"current": CEL}))?);
+    for serve in [served::small, served::large] {
+        let certificate = |n| custom("cert-manager.io/v1", "Certificate", n);
+        for make in [deployment, pod, certificate] {
+            let objects = Objects::new(|n| serve(make(n)));
+            objects.compare(figures, ("built-in rule", &rust), &["kstatus"], Some(3.0))?;
+        }
+        let widgets = Objects::new(|n| serve(widget(n)));
+        widgets.compare(figures, ("Rust rule", &rust), &["kstatus"], Some(1.0))?;
+        widgets.compare(figures, ("Rust rule", &rust), &["gopher-lua", LUA], Some(10.0))?;
+        widgets.compare(figures, ("Lua script", &lua), &["gopher-lua", LUA], Some(1.5))?;
+        widgets.compare(figures, ("CEL expression", &cel), &["cel-go", CEL], None)?;
+    }
+    Ok(())
+}
+
+fn widget(n: usize) -> Value {
+    let mut widget = custom("acme.example/v1", "Widget", n);
+    widget["spec"]["replicas"] = 2.into();
+    widget["status"]["readyReplicas"] = 2.into();
+    widget
+}
+
+fn interpreting(language: &str, source: Value) -> Result<Checker> {
+    let dir = Workdir::new();
+    let config = json!({"rules": [{"match": {"group": "acme.example", "kind": "Widget"}, language: source}]});
+    Ok(Checker::builder().config_file(dir.write("config", config.to_string()).path("config"))?.build()?)
+}
+
+struct Objects {
+    /// Their kind and size.
+    label: String,
+    texts: Vec<String>,
+}
+
+impl Objects {
+    fn new(make: impl Fn(usize) -> Value) -> Self {
+        let (first, texts) = (make(0), texts(OBJECTS, &make));
+        let bytes = texts.iter().map(String::len).sum::<usize>() / OBJECTS;
+        Self { label: format!("{} of {:.1} KB", first["kind"].as_str().unwrap_or_default(), bytes as f64 / 1e3), texts }
+    }
+
+    /// `peer` is its name, and its script if it takes one. Both must find the same objects healthy.
+    fn compare(&self, figures: &mut Figures, ours: (&str, &Checker), peer: &[&str], target: Option<f64>) -> Result<()> {
+        let (rule, checker) = ours;
+        let dir = Workdir::new();
+        dir.write("objects.jsonl", self.texts.join("\n"));
+        let output = dir.command(build_dir().join("peers")).arg("objects.jsonl").args(peer).output()?;
+        ensure!(output.status.success(), "{}: {}", peer[0], String::from_utf8_lossy(&output.stderr));
+        let theirs: Value = serde_json::from_slice(&output.stdout)?;
+        let is_healthy = |text: &String| Ok(checker.evaluate(text)?.status() == Status::Healthy);
+        let healthy: Vec<bool> = self.texts.iter().map(is_healthy).collect::<Result<_>>()?;
+        ensure!(theirs["healthy"] == json!(healthy), "{} and the {rule} disagree on a {}", peer[0], self.label);
+
+        let (theirs, ours) = (theirs["micros"].as_f64().context("no time")?, micros_each(&self.texts, is_healthy)?);
+        let what = format!("{}: {rule} {ours:.1} µs, {} {theirs:.1} µs", self.label, peer[0]);
+        match target {
+            Some(target) => figures.at_least(&what, theirs / ours, target, "times"),
+            None => figures.show(&what, theirs / ours, "times"),
+        }
+        Ok(())
+    }
+}
