@@ -37,7 +37,13 @@ pub enum ReportFormat {
 /// Writes to standard output, without colour unless that is a terminal. A reader that has gone,
 /// such as `head`, is no error: the exit status still tells the verdict.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    finish(BufWriter::with_capacity(1 << 16, anstream::stdout().lock()), |out| write(out))
+    let stream = anstream::stdout().lock();
+    if stream.current_choice() != anstream::ColorChoice::Never {
+        return finish(BufWriter::with_capacity(1 << 16, stream), |out| write(out));
+    }
+    // Stripping writes each run of text by itself, so it needs a buffer behind it too.
+    let buffered: Box<dyn Write> = Box::new(BufWriter::with_capacity(1 << 16, io::stdout()));
+    finish(BufWriter::with_capacity(1 << 16, anstream::StripStream::new(buffered)), |out| write(out))
 }
 
 fn finish<W: Write>(mut out: W, write: impl FnOnce(&mut W) -> io::Result<()>) -> Result<()> {

@@ -23,7 +23,8 @@ impl Object {
     /// ```
     pub fn read(name: &str, reader: impl Read) -> Result<Vec<Self>> {
         let mut objects = Vec::new();
-        let read = read_documents(&mut crate::text::decoded(reader), &mut |document| document.split(&mut objects));
+        let read =
+            read(&mut crate::text::decoded(reader), Wanted::Objects, &mut |document| document.split(&mut objects));
         read.map_err(|fault| fault.in_file(name))?;
         Ok(objects)
     }
@@ -72,10 +73,22 @@ fn collect_files(path: &Path, files: &mut Vec<PathBuf>) -> Result<()> {
 /// Takes each document as soon as it is read.
 pub(crate) type Sink<'a> = dyn FnMut(Document) -> Result<(), Fault> + 'a;
 
+/// Reads documents that need not be Kubernetes objects.
+pub(crate) fn read_documents(reader: &mut dyn Read, sink: &mut Sink<'_>) -> Result<(), Fault> {
+    read(reader, Wanted::Documents, sink)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Wanted {
+    Documents,
+    /// Runs of them may then come in [`Document::objects`].
+    Objects,
+}
+
 /// Reads JSON for as long as the stream is JSON, which is fast and needs little memory, and
 /// whatever remains as YAML.
-pub(crate) fn read_documents(reader: &mut dyn Read, sink: &mut Sink<'_>) -> Result<(), Fault> {
-    let Some(rest) = json::read(reader, sink)? else { return Ok(()) };
+fn read(reader: &mut dyn Read, wanted: Wanted, sink: &mut Sink<'_>) -> Result<(), Fault> {
+    let Some(rest) = json::read(reader, wanted, sink)? else { return Ok(()) };
     let read = crate::text::utf8(&rest.bytes)
         .map_err(|(line, problem)| Fault::syntax(rest.first_line + line - 1, problem))
         .and_then(|text| yaml::read(text, rest.first_line, sink));
@@ -115,22 +128,34 @@ pub(crate) struct Document {
     /// The elements of a top-level `items`, which are then not in `json`. They are read one by
     /// one, since a list may be far larger than an object, and its `kind` often comes after them.
     items: Option<Vec<Document>>,
+    /// In place of `json`: a run of values that are already known to be objects.
+    objects: Vec<Object>,
 }
 
 impl Document {
     fn new(json: String, line: usize) -> Self {
-        Self { json, line, items: None }
+        Self { json, line, items: None, objects: Vec::new() }
     }
 
-    fn split(self, objects: &mut Vec<Object>) -> Result<(), Fault> {
-        let Some(items) = self.items else {
-            return add(Json(&self.json), self.line, &ItemType::default(), objects);
+    fn of(objects: Vec<Object>) -> Self {
+        Self { objects, ..Self::new(String::new(), 0) }
+    }
+
+    fn add_to(self, objects: &mut Vec<Object>, implied: &ItemType) -> Result<(), Fault> {
+        objects.extend(self.objects);
+        add(Json(&self.json), self.line, implied, objects)
+    }
+
+    fn split(mut self, objects: &mut Vec<Object>) -> Result<(), Fault> {
+        let Some(items) = self.items.take() else {
+            return self.add_to(objects, &ItemType::default());
         };
         let [api_version, kind] = Json(&self.json).pick(["apiVersion", "kind"]);
         if let Some(implied) = ItemType::of_list(&api_version.text(), &kind.text()) {
-            return items.into_iter().try_for_each(|item| add(Json(&item.json), item.line, &implied, objects));
+            return items.into_iter().try_for_each(|item| item.add_to(objects, &implied));
         }
-        let items: Vec<String> = items.into_iter().map(|item| item.json).collect();
+        let texts = items.iter().flat_map(|item| item.objects.iter().map(Object::as_json).chain([item.json.as_str()]));
+        let items: Vec<&str> = texts.filter(|text| !text.is_empty()).collect();
         let others = &self.json[1..];
         let whole = format!("{{\"items\":[{}]{}{others}", items.join(","), if others == "}" { "" } else { "," });
         add(Json(&whole), self.line, &ItemType::default(), objects)

@@ -111,11 +111,6 @@ impl Rule {
         self.0.interfaces.exports.iter().map(String::as_str)
     }
 
-    pub(crate) fn is_builtin(&self) -> bool {
-        let component = self.source().strip_prefix("builtin:").and_then(|name| builtin::component(name).ok());
-        component.is_some_and(|component| component == self.bytes())
-    }
-
     pub(crate) fn source(&self) -> &str {
         &self.0.source
     }

@@ -16,6 +16,7 @@ pub(crate) use abi::Verdict;
 pub(crate) use imports::{Grants, Surroundings};
 pub(crate) use instance::Run;
 
+use crate::rule::builtin;
 use crate::{Digest, Error, Result, Rule, RuleError};
 use cache::CompileCache;
 use imports::State;
@@ -24,6 +25,7 @@ use std::any::Any;
 use std::collections::{HashMap, VecDeque};
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::thread::ThreadId;
 use wasmtime::Engine;
 use wasmtime::component::types::ComponentItem;
 use wasmtime::component::{Component, ComponentExportIndex, ComponentNamedList, InstancePre, Lift, Linker, Lower};
@@ -50,7 +52,7 @@ pub(crate) struct Sandbox {
     observer: Option<CompileObserver>,
     compiled: Mutex<HashMap<Digest, Arc<Compilation>>>,
     /// The most recently used is last.
-    idle: Mutex<VecDeque<Instance>>,
+    idle: Mutex<VecDeque<(ThreadId, Instance)>>,
 }
 
 /// Done once, however many bindings and threads ask for it.
@@ -107,19 +109,7 @@ impl Sandbox {
                 "the component imports {import}, which no rule is given; a rule may import only wit/rule.wit and WASI 0.2"
             ));
         }
-        let component = match self.cache.as_ref().and_then(|cache| cache.read(&self.engine, rule.digest())) {
-            Some(component) => component,
-            None => {
-                let _observing = self.observer.as_ref().map(|observer| observer.0(rule));
-                if !rule.is_builtin() {
-                    compile_cost::check(rule.bytes()).map_err(|refusal| refusal.to_string())?;
-                }
-                let component = Component::from_binary(&self.engine, rule.bytes());
-                let component = component.map_err(|error| format!("cannot compile the component: {error:#}"))?;
-                self.cache.iter().for_each(|cache| cache.write(rule.digest(), &component));
-                component
-            }
-        };
+        let component = self.machine_code(rule)?;
         let misfit =
             |error: wasmtime::Error| format!("the component does not fit the interface kubehale:rule@0.1: {error:#}");
         let mut linker = self.linker.clone();
@@ -129,6 +119,25 @@ impl Sandbox {
         let evaluate = evaluate.ok_or_else(|| misfit(wasmtime::format_err!("it exports no `evaluate`")))?;
         let check_params = export::<(), abi::Checked>(&pre, "check-params").map_err(misfit)?;
         Ok(Compiled { pre, evaluate, check_params })
+    }
+
+    fn machine_code(&self, rule: &Rule) -> Result<Component, String> {
+        let builtin = builtin::identify(rule.bytes());
+        // SAFETY: it is part of this program, made by its own build. Code for other settings, such
+        // as an engine without a pool, is refused.
+        let load = |code: &[u8]| unsafe { Component::deserialize(&self.engine, code) }.ok();
+        let embedded = builtin.and_then(|builtin| load(builtin.machine_code?));
+        if let Some(component) = embedded.or_else(|| self.cache.as_ref()?.read(&self.engine, rule.digest())) {
+            return Ok(component);
+        }
+        let _observing = self.observer.as_ref().map(|observer| observer.0(rule));
+        if builtin.is_none() {
+            compile_cost::check(rule.bytes()).map_err(|refusal| refusal.to_string())?;
+        }
+        let component = Component::from_binary(&self.engine, rule.bytes());
+        let component = component.map_err(|error| format!("cannot compile the component: {error:#}"))?;
+        self.cache.iter().for_each(|cache| cache.write(rule.digest(), &component));
+        Ok(component)
     }
 
     /// Asks the rule whether it accepts its params. The inner error is its refusal.
@@ -160,15 +169,18 @@ impl Sandbox {
     }
 
     fn take_idle(&self, program: &Program) -> Option<Instance> {
+        let thread = std::thread::current().id();
         let mut idle = lock(&self.idle);
-        let at = idle.iter().rposition(|instance| instance.runs(program))?;
-        idle.remove(at)
+        // One that this thread used last is still in its core's cache.
+        let own = idle.iter().rposition(|(user, instance)| *user == thread && instance.runs(program));
+        let at = own.or_else(|| idle.iter().rposition(|(_, instance)| instance.runs(program)))?;
+        idle.remove(at).map(|(_, instance)| instance)
     }
 
     fn keep(&self, program: &Program, instance: Instance) {
         if program.reuses_instances && instance.is_reusable() {
             let mut idle = lock(&self.idle);
-            idle.push_back(instance);
+            idle.push_back((std::thread::current().id(), instance));
             if idle.len() > MAX_IDLE_INSTANCES {
                 idle.pop_front();
             }

@@ -115,6 +115,8 @@ fn a_long_stream_keeps_its_order_and_its_line_numbers() {
     for (start, end, fault) in [
         (join(|object| format!("{object}\n")), "", "{}"),
         (join(|object| format!("{object:#}\n")), "", "{}"),
+        // Lines within an object that look like the start of one.
+        (join(|object| format!("{object}\n").replace(":{", ":\n{")), "", "{}"),
         (join(|object| format!("---\n{object}\n")), "", "--- {}"),
         (format!("{{\"kind\": \"List\", \"items\": [\n{items}"), "null]}", "{}]}"),
     ] {

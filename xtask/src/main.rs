@@ -2,12 +2,13 @@
 
 mod e2e;
 mod lint;
+mod release;
 mod rules;
 mod shell;
 mod tools;
 
 use anyhow::{Result, bail};
-use shell::{Run, cargo};
+use shell::Run;
 use std::process::{Command, ExitCode};
 
 const USAGE: &str = "usage: cargo xtask TASK
@@ -46,7 +47,7 @@ fn run() -> Result<()> {
 }
 
 fn bench(names: &[&str]) -> Result<()> {
-    cargo(&["build", "--release", "--workspace", "--bins"]).run()?;
+    release::build()?;
     Command::new(shell::target_dir().join("release/kubehale-bench"))
         .args(names)
         .env("PATH", tools::path_with(tools::ALL)?)

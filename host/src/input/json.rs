@@ -1,6 +1,8 @@
 //! Splits a stream of JSON into documents, holding only a window of it.
 
-use super::{Document, Fault, Sink};
+mod bulk;
+
+use super::{Document, Fault, Sink, Wanted};
 use crate::json::{Malformed, compact_value, skip_space};
 use crate::object::{MAX_OBJECT_BYTES, TOO_LARGE};
 use crate::text::{NOT_UTF8, count_lines};
@@ -22,15 +24,25 @@ pub(super) struct Rest {
     pub(super) as_json: Option<Fault>,
 }
 
-pub(super) fn read(reader: &mut dyn Read, sink: &mut Sink<'_>) -> Result<Option<Rest>, Fault> {
-    let mut stream =
-        Stream { reader, window: Vec::new(), at: 0, ended: false, counted: 0, line: 1, start: None, out: Vec::new() };
+pub(super) fn read(reader: &mut dyn Read, wanted: Wanted, sink: &mut Sink<'_>) -> Result<Option<Rest>, Fault> {
+    let mut stream = Stream {
+        reader,
+        wanted,
+        is_newly_filled: false,
+        window: Vec::new(),
+        at: 0,
+        ended: false,
+        counted: 0,
+        line: 1,
+        start: None,
+        out: Vec::new(),
+    };
     loop {
         let first_line = stream.line();
         stream.start = Some(stream.at);
         let documents = match stream.skip_between_documents()? {
             None => return Ok(None),
-            Some(b'{') => stream.object().map(|document| vec![document]),
+            Some(b'{') => stream.run_of_objects(b"").map_or_else(|| stream.object(), Ok).map(|document| vec![document]),
             Some(b'[') => stream.elements(),
             Some(_) => return stream.rest(first_line, None),
         };
@@ -44,6 +56,9 @@ pub(super) fn read(reader: &mut dyn Read, sink: &mut Sink<'_>) -> Result<Option<
 
 struct Stream<'a> {
     reader: &'a mut dyn Read,
+    wanted: Wanted,
+    /// Reading in bulk is tried once for each window, which bounds what failing at it can cost.
+    is_newly_filled: bool,
     window: Vec<u8>,
     at: usize,
     ended: bool,
@@ -81,6 +96,7 @@ impl Stream<'_> {
         // Doubling keeps the work linear although a truncated value is read again from its start.
         let wanted = pending.max(CHUNK_BYTES);
         self.ended = self.read_up_to(wanted as u64)? < wanted;
+        self.is_newly_filled = true;
         Ok(true)
     }
 
@@ -177,6 +193,17 @@ impl Stream<'_> {
         Ok(Document::new(json, line))
     }
 
+    fn run_of_objects(&mut self, separator: &[u8]) -> Option<Document> {
+        let rest = &self.window[self.at..];
+        let is_promising = self.wanted == Wanted::Objects && rest.len() >= bulk::MIN_BYTES && rest[0] == b'{';
+        if !(is_promising && std::mem::take(&mut self.is_newly_filled)) {
+            return None;
+        }
+        let objects;
+        (objects, self.at) = bulk::read(&self.window, self.at, separator);
+        (!objects.is_empty()).then(|| Document::of(objects))
+    }
+
     fn object(&mut self) -> Result<Document, Fault> {
         let line = self.line();
         self.at += 1;
@@ -210,6 +237,7 @@ impl Stream<'_> {
         let mut more = !self.take(b']')?;
         while more {
             self.peek()?;
+            elements.extend(self.run_of_objects(b","));
             let (from, line) = (self.out.len(), self.line());
             self.value(0)?;
             elements.push(self.document(from, line)?);

@@ -1,6 +1,6 @@
 //! Checks JSON and drops its white space, in one pass.
 
-use super::string_stop;
+use super::scan::{skip_space, string_stop};
 
 /// How deeply arrays and objects may nest. The largest CRDs reach about 60.
 pub(crate) const MAX_DEPTH: usize = 200;
@@ -32,14 +32,6 @@ impl std::fmt::Display for Malformed {
             Self::TooDeep(_) => write!(f, "values nest more than {MAX_DEPTH} deep, which is the limit"),
         }
     }
-}
-
-#[inline]
-pub(crate) fn skip_space(bytes: &[u8], mut at: usize) -> usize {
-    while matches!(bytes.get(at), Some(b' ' | b'\n' | b'\r' | b'\t')) {
-        at += 1;
-    }
-    at
 }
 
 /// Appends the value that starts at `at` to `out` without white space, and returns where it ends.

@@ -1,6 +1,6 @@
 //! Walks JSON that is known to be valid and compact.
 
-use super::string_stop;
+use super::scan::{container_end, string_stop};
 use std::borrow::Cow;
 
 /// The text of one value, as [`compact_value`](super::compact_value) wrote it; empty if absent.
@@ -129,6 +129,7 @@ impl<'a> Json<'a> {
         if !self.is_object() {
             return out.push_str(self.0);
         }
+        out.reserve(self.0.len());
         self.rewrite(out, |member, out| {
             let key = member.key();
             let below: Vec<&[&str]> = paths.iter().filter_map(|path| path.strip_prefix(&[&*key])).collect();
@@ -160,20 +161,10 @@ fn string_end(bytes: &[u8], mut at: usize) -> (usize, bool) {
 
 /// The position of the `,`, `}` or `]` that follows the value at `at`.
 #[inline]
-fn value_end(bytes: &[u8], mut at: usize) -> usize {
-    let mut depth = 0_usize;
-    while let Some(byte) = bytes.get(at) {
-        match byte {
-            b'"' => {
-                at = string_end(bytes, at + 1).0;
-                continue;
-            }
-            b'{' | b'[' => depth += 1,
-            b',' | b'}' | b']' if depth == 0 => break,
-            b'}' | b']' => depth -= 1,
-            _ => {}
-        }
-        at += 1;
+fn value_end(bytes: &[u8], at: usize) -> usize {
+    match bytes.get(at) {
+        Some(b'"') => string_end(bytes, at + 1).0,
+        Some(b'{' | b'[') => container_end(bytes, at),
+        _ => at + bytes[at..].iter().take_while(|byte| !matches!(byte, b',' | b'}' | b']')).count(),
     }
-    at
 }

@@ -1,5 +1,7 @@
 //! wasmtime's settings: deterministic, metered, and quick to start an instance.
 
+mod settings;
+
 use super::limits::{DEFAULT_MEMORY_BYTES, MAX_MEMORIES, MAX_STACK_BYTES, MAX_TABLE_ELEMENTS, MAX_TABLES};
 use wasmtime::{Config, Enabled, Engine, PoolingAllocationConfig};
 
@@ -26,20 +28,8 @@ pub(super) fn create() -> wasmtime::Result<Engine> {
 }
 
 fn common() -> Config {
-    let mut config = Config::new();
-    config
-        .consume_fuel(true)
-        .max_wasm_stack(MAX_STACK_BYTES)
-        .cranelift_nan_canonicalization(true)
-        .relaxed_simd_deterministic(true)
-        // C's setjmp is compiled to exceptions. The rest of the GC proposal is not needed.
-        .wasm_exceptions(true)
-        .wasm_gc(false)
-        .wasm_memory64(false)
-        .wasm_backtrace_max_frames(None)
-        .generate_address_map(false);
-    // Windows requires it.
-    config.native_unwind_info(cfg!(windows));
+    let mut config = settings::config();
+    config.max_wasm_stack(MAX_STACK_BYTES);
     config
 }
 

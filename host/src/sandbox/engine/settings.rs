@@ -1,0 +1,20 @@
+//! The settings that compiled code depends on. `xtask/precompile` includes this file too.
+
+use wasmtime::Config;
+
+pub(super) fn config() -> Config {
+    let mut config = Config::new();
+    config
+        .consume_fuel(true)
+        .cranelift_nan_canonicalization(true)
+        .relaxed_simd_deterministic(true)
+        // C's setjmp is compiled to exceptions. The rest of the GC proposal is not needed.
+        .wasm_exceptions(true)
+        .wasm_gc(false)
+        .wasm_memory64(false)
+        .wasm_backtrace_max_frames(None)
+        .generate_address_map(false);
+    // Windows requires it.
+    config.native_unwind_info(cfg!(windows));
+    config
+}
