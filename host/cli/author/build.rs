@@ -35,7 +35,7 @@ pub fn build(dir: &Path, component: Option<&Path>, out: &Path) -> Result<Rule> {
     let wasm = component.map_or_else(|| compile(dir), language::read)?;
     let source = component.unwrap_or(dir).display().to_string();
     let rule = Rule::from_bytes(&source, component::with_manifest(&wasm, &manifest).context(source.clone())?)?;
-    Checker::builder().user_cache().build()?.compile(&rule)?;
+    Checker::builder().user_cache().on_compile(output::compiling).build()?.compile(&rule)?;
 
     let name = out.display().to_string();
     replace_file(out, rule.bytes()).with_context(|| format!("cannot write {name}"))?;

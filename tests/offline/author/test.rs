@@ -128,3 +128,11 @@ fn mistakes_in_cases_name_their_line() {
     }
     dir.write("cases.yaml", "# none yet\n").kubehale("test").exits(2).says("holds no case");
 }
+
+#[test]
+fn many_cases_may_share_one_anchor() {
+    let first =
+        "- {name: a, object: &o {apiVersion: a.example/v1, kind: A, spec: {do: now}}, expect: {status: healthy}}\n";
+    let cases = first.to_owned() + &"- {name: b, object: *o, expect: {status: healthy}}\n".repeat(150);
+    rule(PROBE, "").write("cases.yaml", cases).kubehale("test").exits(0).says("151 passed");
+}

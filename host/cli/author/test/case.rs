@@ -44,13 +44,17 @@ struct Written {
 pub fn read(file: &Path) -> Result<Vec<Case>> {
     let name = file.display().to_string();
     let text = read_text(file).with_context(|| format!("cannot read {name}"))?;
-    let documents: Vec<Vec<Spanned<Written>>> = serde_saphyr::from_multiple(&text).map_err(|error| {
-        let error = error.without_snippet();
-        let place = error.location().map_or(name.clone(), |at| format!("{name}:{}", at.line()));
-        let problem = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
-        let problem = problem.rsplit_once(" at line ").map_or(&*problem, |(problem, _)| problem);
-        anyhow!("{place}: {problem}\nthe file is a list of cases, each with `name`, `object` and `expect`")
-    })?;
+    // Any number of cases may start from one anchor. Octals are read as kubectl reads them.
+    let budget = serde_saphyr::budget! { enforce_alias_anchor_ratio: false };
+    let options = serde_saphyr::options! { budget: budget, legacy_octal_numbers: true };
+    let documents =
+        serde_saphyr::from_multiple_with_options::<Vec<Spanned<Written>>>(&text, options).map_err(|error| {
+            let error = error.without_snippet();
+            let place = error.location().map_or(name.clone(), |at| format!("{name}:{}", at.line()));
+            let problem = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
+            let problem = problem.rsplit_once(" at line ").map_or(&*problem, |(problem, _)| problem);
+            anyhow!("{place}: {problem}\nthe file is a list of cases, each with `name`, `object` and `expect`")
+        })?;
     let base = file.parent().unwrap_or(Path::new(""));
     let cases = documents.into_iter().flatten().map(|written| {
         let place = format!("{name}:{}", written.referenced.line());

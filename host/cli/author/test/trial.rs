@@ -3,6 +3,7 @@
 use super::case::Case;
 use super::expectation::Answer;
 use super::mistakes;
+use crate::cli::output;
 use anyhow::{Context, Result};
 use kubehale::{Binding, Checker, ErrorKind, Object, Outcome, Rule};
 use std::collections::BTreeMap;
@@ -48,7 +49,8 @@ struct Bench<'r> {
 impl<'r> Bench<'r> {
     fn new(rule: &'r Rule, case: &Case) -> Result<Self> {
         let binding = Binding::new(rule.clone()).params(&case.params)?;
-        let checker = |binding| Checker::builder().user_cache().keep_logs(true).now(case.now).bind(binding).build();
+        let builder = Checker::builder().user_cache().on_compile(output::compiling).keep_logs(true).now(case.now);
+        let checker = |binding| builder.clone().bind(binding).build();
         Ok(Self { rule, as_shipped: checker(binding.clone())?, ignoring_reads: checker(binding.ignore_reads(true))? })
     }
 
