@@ -12,11 +12,17 @@ fn an_expired_watch_is_followed_by_a_list() {
     let proxy = Proxy::start(&ns);
     let mut waiting = ns.start(&format!("wait {object} --kubeconfig proxy.kubeconfig"), "");
     proxy.until_requests("/widgets?watch=1", 1);
-    // A new schema makes the server drop the kind's history, and the next write puts ours out of it.
-    let mut crd = ns.crd("Widget", Reports::BySubresource);
-    crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["extra"] = json!({"type": "string"});
-    ns.apply(crd);
+    // A new schema makes the server end the kind's watches and drop its history.
+    waiting.signal("STOP");
+    for field in ["first", "second"] {
+        let mut crd = ns.crd("Widget", Reports::BySubresource);
+        crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"][field] = json!({"type": "string"});
+        ns.apply(crd);
+        waiting.keeps_running(A_WHILE * 4);
+        ns.kubectl(&format!("label {object} {field}=unseen"));
+    }
     ns.set_ready(&object, 1, false);
+    waiting.signal("CONT");
     proxy.until_requests("/widgets?limit=", 2);
     waiting.until("is degraded");
     ns.set_ready(&object, 1, true);
@@ -131,7 +137,7 @@ fn an_object_that_is_made_again_is_judged_anew() {
     waiting.until("migrate is progressing");
     ns.end_job("migrate", 0);
     waiting.until("migrate is healthy");
-    ns.kubectl("delete job migrate --cascade foreground");
+    ns.kubectl("delete job migrate --cascade=foreground");
     ns.apply(kubehale_tests::play::job("migrate"));
     ns.kubectl("create cm later");
     waiting.until("later is healthy").keeps_running(A_WHILE);

@@ -14,7 +14,7 @@ fn ctrl_c_explains_what_was_pending_with_the_latest_warning() {
             "involvedObject": {"kind": "Pod", "name": pod, "namespace": ns.name}}));
     }
     let mut waiting = ns.start("wait deploy/web", "");
-    waiting.until("0 of 1 pods ready").signal("INT");
+    waiting.until("0 of 1 pod ready").signal("INT");
     waiting
         .finish()
         .exits(130)

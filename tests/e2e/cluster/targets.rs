@@ -124,7 +124,7 @@ fn targets_that_make_no_sense_are_refused() {
         ("-f nameless.yaml", "has no name"),
         ("-f empty.yaml", "--allow-empty"),
         ("--from nameless.yaml", "for manifests, use -f"),
-        ("--from typo.yaml", "typo.yaml:1: entry 1: unknown key `nmae`; did you mean `name`?"),
+        ("--from typo.yaml", "typo.yaml:1: unknown key `nmae`; did you mean `name`?"),
         ("cm/a --timeout 30", "with its unit"),
     ] {
         ns.kubehale(&format!("wait {arguments}")).exits(2).says(advice);

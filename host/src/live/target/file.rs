@@ -41,14 +41,12 @@ impl Target {
 /// `None` for a document that lists no targets, such as the GitRepository beside a Kustomization.
 fn targets_of(document: Json<'_>, components: &[String]) -> Result<Option<Vec<Target>>, String> {
     let objects = |ids: Vec<ObjectRef>| Some(ids.iter().map(Target::object).collect());
-    if document.is_array() {
-        return references(document, None).map(objects);
-    }
     if zarf::is_definition(document) {
         return zarf::chosen_health_checks(document, components).map(objects);
     }
     let [api_version, kind, metadata, name] = document.pick(["apiVersion", "kind", "metadata", "name"]);
-    if name.exists() && !metadata.exists() {
+    // The reader hands over a list entry by entry.
+    if (name.exists() || kind.exists()) && !metadata.exists() && !api_version.text().starts_with("kustomize.config.") {
         return reference(document, None).map(|id| objects(vec![id]));
     }
     let [namespace, name] = metadata.pick(["namespace", "name"]).map(Json::scalar);
