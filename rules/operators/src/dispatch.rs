@@ -22,6 +22,8 @@ const VACANT: u16 = u16::MAX;
 pub(crate) static NAMED: [Entry; NAMED_COUNT] = entries(true).0;
 /// The entries with one.
 pub(crate) static FAMILIES: [Entry; FAMILY_COUNT] = entries(false).0;
+/// What the group of each of `FAMILIES` ends in, which rules most of them out at their first byte.
+static ENDINGS: [&str; FAMILY_COUNT] = endings();
 /// A hash table of indexes into `NAMED`.
 static SLOTS: [u16; SLOT_COUNT] = slots();
 
@@ -36,7 +38,8 @@ fn named(group: &str, name: &str) -> Option<&'static Entry> {
 
 /// The host's precedence: an exact kind, then an exact group, then the longest literal part.
 fn family(group: &str, name: &str) -> Option<&'static Entry> {
-    let matching = FAMILIES.iter().filter(|entry| matches(entry.name, name) && matches(entry.group, group));
+    let likely = FAMILIES.iter().zip(&ENDINGS).filter(|(_, ending)| group.ends_with(**ending)).map(|(entry, _)| entry);
+    let matching = likely.filter(|entry| matches(entry.name, name) && matches(entry.group, group));
     matching.max_by_key(|Entry { group, name, .. }| {
         (is_exact(name), is_exact(group), literal_len(group) + literal_len(name))
     })
@@ -70,6 +73,20 @@ const fn entries<const N: usize>(exact: bool) -> ([Entry; N], usize) {
         operators = other_operators;
     }
     (found, count)
+}
+
+const fn endings() -> [&'static str; FAMILY_COUNT] {
+    let (mut endings, mut index) = ([""; FAMILY_COUNT], 0);
+    while index < FAMILY_COUNT {
+        let group = FAMILIES[index].group;
+        let mut start = group.len();
+        while start > 0 && group.as_bytes()[start - 1] != b'*' {
+            start -= 1;
+        }
+        endings[index] = group.split_at(start).1;
+        index += 1;
+    }
+    endings
 }
 
 const fn slots() -> [u16; SLOT_COUNT] {
