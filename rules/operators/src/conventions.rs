@@ -8,9 +8,11 @@ mod families;
 mod field;
 mod gateway;
 mod lag;
+mod narrow;
 mod owned;
 mod parked;
 mod replicas;
+mod resting;
 mod words;
 
 pub use condition::{Conditions, alarm, ready};
@@ -18,9 +20,11 @@ pub use families::{ANSIBLE, CLUSTER_API, CROSSPLANE, KNATIVE, KNATIVE_RUN, KSTAT
 pub use field::{Annotated, Phase, Present, annotated, phase, present};
 pub use gateway::{ATTACHED, Each, Parents, each};
 pub use lag::{Agrees, Current, agrees};
+pub use narrow::Reading;
 pub use owned::{Owns, WORKLOADS, owns};
 pub use parked::{UnlessParked, unless_parked};
 pub use replicas::{Replicas, replicas, tally};
+pub use resting::Resting;
 
 use kubehale_sdk::{Object, Status, Verdict};
 

@@ -8,6 +8,7 @@ mod manifest;
 mod operators;
 mod pattern;
 pub mod pods;
+mod revision;
 #[cfg(test)]
 pub mod testing;
 mod tidy;

@@ -20,13 +20,18 @@ const GENERATION: i64 = 2;
 pub struct Sample {
     object: Value,
     related: Vec<Value>,
+    params: Value,
 }
 
 /// An object of `"GROUP/VERSION KIND"` named `shop/web`, with the uid `web-uid`, at generation 2, with no status.
 pub fn object(type_name: &str) -> Sample {
     let (api_version, kind) = type_name.split_once(' ').expect("a type is written \"GROUP/VERSION KIND\"");
     let metadata = json!({"name": "web", "namespace": "shop", "uid": "web-uid", "generation": GENERATION});
-    Sample { object: json!({"apiVersion": api_version, "kind": kind, "metadata": metadata}), related: Vec::new() }
+    Sample {
+        object: json!({"apiVersion": api_version, "kind": kind, "metadata": metadata}),
+        related: Vec::new(),
+        params: json!({}),
+    }
 }
 
 /// A condition from `Type=Status[/Reason][@generation][: message]`; of the current generation unless it says.
@@ -78,10 +83,15 @@ impl Sample {
         copy
     }
 
+    /// Binds the rule with these parameters.
+    pub fn params(&self, params: Value) -> Self {
+        Self { params, ..self.clone() }
+    }
+
     /// Judges the object, with the clock at 2026-01-01T00:00:00Z.
     #[track_caller]
     pub fn verdict(&self) -> Verdict {
-        invariants::judge_and_check(&self.object, &self.related)
+        invariants::judge_and_check(&self.object, &self.related, &self.params)
     }
 
     /// Asserts the object's status.

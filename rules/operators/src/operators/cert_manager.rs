@@ -26,8 +26,8 @@ const ACME_STATE: Phase = phase("status.state")
 
 /// Each of these reasons starts an issuance, a moment before `Issuing` shows it.
 const CERTIFICATE_READY: Conditions = ready("Ready").serving().progressing(
-    "DoesNotExist|MissingData|InvalidKeyPair|InvalidCertificate|Secret*Mismatch|IncorrectIssuer|RequestChanged|\
-     Renewing|Pending|InProgress|NotFound|DoesNotMatch|TemporaryCertificate",
+    "DoesNotExist|MissingData|InvalidKeyPair|InvalidCertificate|Secret*Mismatch|Incorrect*|RequestChanged|\
+     InvalidCertificateRequest|Renewing|Pending|InProgress|NotFound|DoesNotMatch|TemporaryCertificate",
 );
 
 fn certificate(certificate: &Object) -> Verdict {
@@ -39,8 +39,11 @@ fn certificate(certificate: &Object) -> Verdict {
             Verdict::progressing().because(issuing).serving(true).tolerable()
         }
         Some(issuing) if issuing.status == "True" => Verdict::progressing().because(issuing).serving(ready.serving),
-        // The last issuance failed, and is tried again after a back-off.
-        Some(issuing) if issuing.is_false() => Verdict::degraded().because(issuing).serving(ready.serving),
+        // The last issuance failed, and is tried again after a back-off. With server-side apply, a
+        // success also leaves the condition behind.
+        Some(issuing) if issuing.is_false() && issuing.reason != "Issued" => {
+            Verdict::degraded().because(issuing).serving(ready.serving)
+        }
         _ => ready,
     }
 }
@@ -63,6 +66,8 @@ mod tests {
             it.when("Ready=True@1; Issuing=True/RequestChanged").is(Progressing).tolerable(false);
             it.when("Ready=False/DoesNotExist; Issuing=False/Failed: rate limited").is(Degraded).says("rate limited");
             it.when("Ready=True; Issuing=False/Failed").is(Degraded).serving(true);
+            it.when("Ready=True; Issuing=False/Issued").is(Healthy);
+            it.when("Ready=False/IncorrectCertificate").is(Progressing);
             it.when("Ready=True; Issuing=False/Failed@1").is(Healthy);
         }
     }

@@ -2,11 +2,12 @@
 //! `source.extensions.fluxcd.io/v1beta1`. Flux Operator: `fluxcd.controlplane.io/v1`.
 
 use crate::prelude::*;
+use crate::revision::pinned;
 
 pub const KINDS: &[Kind] = &[
-    flux("helm.toolkit.fluxcd.io", "HelmRelease"),
+    deployer("helm.toolkit.fluxcd.io", "HelmRelease", &Reading(HELM_READS, helm_release)),
     flux("image.toolkit.fluxcd.io", "ImagePolicy|ImageRepository|ImageUpdateAutomation"),
-    flux("kustomize.toolkit.fluxcd.io", "Kustomization"),
+    deployer("kustomize.toolkit.fluxcd.io", "Kustomization", &Reading(KUSTOMIZE_READS, kustomization)),
     flux("notification.toolkit.fluxcd.io", "Receiver"),
     flux("source.extensions.fluxcd.io", "ArtifactGenerator"),
     flux("source.toolkit.fluxcd.io", "Bucket|ExternalArtifact|GitRepository|HelmChart|OCIRepository"),
@@ -22,7 +23,9 @@ pub const KINDS: &[Kind] = &[
 /// Flux retries every error until it says `Stalled`. These reasons only wait for another object.
 const FLUX: Shared = &kstatus(
     ready("Ready")
-        .progressing("Progressing|DependencyNotReady|SourceNotReady|NoSourceArtifact|HealthCheckCanceled")
+        .progressing(
+            "Progressing|DependencyNotReady|SourceNotReady|NoSourceArtifact|SourceUnavailable|HealthCheckCanceled",
+        )
         .suspended("Suspended"),
 );
 
@@ -30,7 +33,50 @@ const FLUX: Shared = &kstatus(
 const STATIC: Shared = &(Quiet, ready("Ready").optional());
 
 const fn flux(group: &'static str, names: &'static str) -> Kind {
-    kind(group, names, &FLUX).needs_observed_generation()
+    deployer(group, names, &Reading("", |object| Some(reconciled(object))))
+}
+
+const fn deployer(group: &'static str, names: &'static str, judge: &'static Reading) -> Kind {
+    kind(group, names, judge).checks(Checks::ALL.skip_generation()).needs_observed_generation()
+}
+
+/// `status.observedGeneration` stays behind while Flux retries, so a complaint that names the current generation counts.
+fn reconciled(object: &Object) -> Verdict {
+    match object.condition("Ready") {
+        // Kustomize's controller has no reason of its own for a source that is still being fetched.
+        Some(ready) if ready.is_false() && ready.message.starts_with("Source artifact not found") => {
+            Verdict::progressing().because(ready)
+        }
+        Some(ready) if ready.is_false() && ready.json().get("observedGeneration").exists() => FLUX.judge(object),
+        _ => Current(FLUX).judge(object),
+    }
+}
+
+const KUSTOMIZE_READS: &str =
+    "status.lastAppliedOriginRevision|status.lastAppliedRevision|status.lastAttemptedRevision";
+
+fn kustomization(object: &Object) -> Option<Verdict> {
+    let field = |key| object.at("status").get(key).text();
+    // The origin is the commit that an OCI artifact was built from.
+    let applied = [field("lastAppliedRevision"), field("lastAppliedOriginRevision")];
+    let attempted = [field("lastAttemptedRevision")];
+    Some(pinned(reconciled(object), &applied, if attempted[0] == applied[0] { &applied } else { &attempted }))
+}
+
+const HELM_READS: &str = "status.history.chartVersion|status.history.ociDigest|status.history.version|\
+    status.lastAppliedRevision|status.lastAttemptedRevision|status.lastAttemptedRevisionDigest";
+
+/// A release's revision is its chart's version, or the chart's digest in a registry.
+fn helm_release(release: &Object) -> Option<Verdict> {
+    let field = |key| release.at("status").get(key).text();
+    let attempted = [field("lastAttemptedRevision"), field("lastAttemptedRevisionDigest")];
+    let applied = match release.at("status.history").items().max_by_key(|entry| entry.get("version").count()) {
+        Some(latest) => [latest.get("chartVersion").text(), latest.get("ociDigest").text()],
+        None if field("lastAppliedRevision").is_empty() => attempted,
+        // Before `v2beta2`.
+        None => [field("lastAppliedRevision"), ""],
+    };
+    Some(pinned(reconciled(release), &applied, &attempted))
 }
 
 fn notification(object: &Object) -> Verdict {
@@ -61,12 +107,46 @@ mod tests {
     }
 
     #[test]
-    fn an_unobserved_kustomization_is_progressing_but_says_why() {
+    fn only_a_complaint_of_this_generation_outranks_a_lag() {
         let it = object("kustomize.toolkit.fluxcd.io/v1 Kustomization");
         it.set("status.conditions", json!([{"type": "Ready", "status": "True"}])).is(Progressing);
         let it = it.set("status.observedGeneration", -1);
         it.when("Ready=True").set("metadata.generation", Value::Null).is(Progressing);
-        it.when("Ready=False/BuildFailed: no such file").is(Progressing).says("no such file");
+        it.when("Ready=False/BuildFailed: no such file").is(Degraded).says("no such file");
+        it.when("Ready=False/BuildFailed@1").is(Progressing);
+        it.when("Ready=False/ArtifactFailed: Source artifact not found, retrying in 30s").is(Progressing);
+        it.when("Ready=False/AccessDenied; Stalled=True/AccessDenied").is(Failed);
+        it.when("Ready=True").set("status.observedGeneration", 1).is(Progressing);
+    }
+
+    #[test]
+    fn a_kustomization_at_a_revision() {
+        let (old, new) = ("main@sha1:1111111aaaa", "main@sha1:2222222bbbb");
+        let at = |applied: &str, attempted: &str| {
+            let status = json!({"lastAppliedRevision": applied, "lastAttemptedRevision": attempted});
+            object("kustomize.toolkit.fluxcd.io/v1 Kustomization")
+                .set("status", status)
+                .params(json!({"revision": "2222222"}))
+        };
+        at(new, new).when("Ready=True").is(Healthy);
+        at(old, old).when("Ready=True").is(Progressing).says(old).serving(true);
+        at(old, new).when("Ready=True").is(Progressing);
+        at(old, old).when("Ready=False/BuildFailed: no such file").is(Progressing).says("no such file");
+        at(old, new).when("Ready=False/BuildFailed").is(Degraded);
+        at(old, old).set("status.lastAppliedOriginRevision", new).when("Ready=True").is(Healthy);
+        at(old, old).set("spec.suspend", true).is(Suspended);
+    }
+
+    #[test]
+    fn a_helm_release_at_a_revision() {
+        let history = json!([{"version": 2, "chartVersion": "1.1.0"}, {"version": 1, "chartVersion": "1.0.0"}]);
+        let it = object("helm.toolkit.fluxcd.io/v2 HelmRelease").set("status.history", history).when("Ready=True");
+        let wanting = |revision: &str| it.params(json!({"revision": revision}));
+        wanting("1.1.0").is(Healthy);
+        wanting("1.0.0").is(Progressing);
+        let stalled = wanting("1.2.0").when("Ready=False/UpgradeFailed; Stalled=True/RetriesExceeded");
+        stalled.set("status.lastAttemptedRevision", "1.1.0").is(Progressing);
+        stalled.set("status.lastAttemptedRevision", "1.2.0").is(Failed);
     }
 
     #[test]

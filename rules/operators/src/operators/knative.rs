@@ -1,4 +1,5 @@
-//! Knative Serving: `serving.knative.dev/v1`, DomainMapping `v1beta1`.
+//! Knative: `serving.knative.dev/v1`, DomainMapping `v1beta1`; Eventing's groups at `v1`, its newer kinds at
+//! `v1alpha1`; `operator.knative.dev/v1beta1`.
 
 use crate::prelude::*;
 
@@ -8,11 +9,37 @@ pub const KINDS: &[Kind] = &[
     kind(GROUP, "Configuration|DomainMapping|Route|Service", &KNATIVE).needs_observed_generation(),
     // Past its deadline a Revision is scaled to zero, and not tried again.
     kind(GROUP, "Revision", &KNATIVE.failed("ProgressDeadlineExceeded")).needs_observed_generation(),
+    kind("eventing.knative.dev", "Broker|EventPolicy|EventTransform|RequestReply|Trigger", &EVENTING),
+    kind("eventing.knative.dev", "EventType", &(Quiet, EVENTING.optional())),
+    kind("flows.knative.dev", "Parallel|Sequence", &EVENTING),
+    kind("messaging.knative.dev", "Channel|InMemoryChannel|Subscription", &EVENTING),
+    kind("sinks.knative.dev", "IntegrationSink|JobSink", &EVENTING),
+    kind("sources.knative.dev", "ApiServerSource|ContainerSource|IntegrationSource|PingSource|SinkBinding", &EVENTING),
+    // `NotReady` and `Installing` are steps of an installation.
+    kind(
+        "operator.knative.dev",
+        "KnativeEventing|KnativeServing",
+        &KNATIVE.otherwise(Progressing).degraded("Error|*Failed"),
+    ),
 ];
+
+/// Eventing also says `False` while it waits for another object.
+const EVENTING: Conditions = KNATIVE.progressing("*NotReady|*NotConfigured|*Unavailable|EmptyHostname|NoAddress");
 
 #[cfg(test)]
 mod tests {
     use crate::testing::*;
+
+    #[test]
+    fn eventing_and_operator() {
+        let trigger = object("eventing.knative.dev/v1 Trigger");
+        trigger.when("Ready=True").is(Healthy);
+        trigger.when("Ready=False/BrokerDoesNotExist").is(Degraded);
+        object("flows.knative.dev/v1 Sequence").when("Ready=False/ChannelsNotReady").is(Progressing);
+        let serving = object("operator.knative.dev/v1beta1 KnativeServing");
+        serving.when("Ready=False/NotReady: Waiting on deployments").is(Progressing);
+        serving.when("Ready=False/Error: Install failed").is(Degraded);
+    }
 
     #[test]
     fn serving() {

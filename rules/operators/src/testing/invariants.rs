@@ -12,12 +12,13 @@ use serde_json::Value;
 const ALWAYS_PASSED: &str = "apiVersion|kind|metadata|spec.paused|spec.suspend|status.observedGeneration";
 
 #[track_caller]
-pub(super) fn judge_and_check(object: &Value, related: &[Value]) -> Verdict {
+pub(super) fn judge_and_check(object: &Value, related: &[Value], params: &Value) -> Verdict {
+    let judge = |object: &Value, related: &[Value]| judge(object, related, params);
     let parsed = parse(object);
     let Some(kind) = crate::dispatch::find(parsed.group(), parsed.kind()) else { panic!("not declared: {object}") };
     let verdict = judge(object, related);
     assert!(!verdict.reason.is_empty(), "{verdict:?} has no reason");
-    assert_declared(kind, object, related);
+    assert_declared(kind, object, related, params);
     assert_sound(object, &|object| judge(object, related));
     for broken in damaged(object) {
         let _ = judge(&broken, related);
@@ -29,17 +30,17 @@ pub(super) fn judge_and_check(object: &Value, related: &[Value]) -> Verdict {
 }
 
 #[track_caller]
-pub(super) fn assert_declared(kind: &Kind, object: &Value, related: &[Value]) {
-    let (hosted, whole) = (judge_as_hosted(kind, object, related), judge(object, related));
+pub(super) fn assert_declared(kind: &Kind, object: &Value, related: &[Value], params: &Value) {
+    let (hosted, whole) = (judge_as_hosted(kind, object, related, params), judge(object, related, params));
     assert_eq!(hosted, whole, "a path or a lookup is not declared, for {object}");
 }
 
-pub(super) fn judge(object: &Value, related: &[Value]) -> Verdict {
-    related.iter().fold(Case::new(object), Case::related).judge(crate::RULE)
+pub(super) fn judge(object: &Value, related: &[Value], params: &Value) -> Verdict {
+    related.iter().fold(Case::new(object).params(params), Case::related).judge(crate::RULE)
 }
 
 /// Shows the rule only what the kind declares.
-fn judge_as_hosted(kind: &Kind, object: &Value, related: &[Value]) -> Verdict {
+fn judge_as_hosted(kind: &Kind, object: &Value, related: &[Value], params: &Value) -> Verdict {
     let cut = |object: &Value, mut reads: Vec<&str>| {
         reads.extend(entries(ALWAYS_PASSED));
         project(object, &reads).unwrap_or_default()
@@ -50,7 +51,7 @@ fn judge_as_hosted(kind: &Kind, object: &Value, related: &[Value]) -> Verdict {
             kind.lookups.iter().find(|lookup| (lookup.group, lookup.kind) == (parsed.group(), parsed.kind()))?;
         Some(cut(other, entries(lookup.reads).collect()))
     });
-    judge(&cut(object, [own_reads(kind), vec![COMMON_READS]].concat()), &visible.collect::<Vec<_>>())
+    judge(&cut(object, [own_reads(kind), vec![COMMON_READS]].concat()), &visible.collect::<Vec<_>>(), params)
 }
 
 fn project(value: &Value, paths: &[&str]) -> Option<Value> {
