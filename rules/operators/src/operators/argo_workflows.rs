@@ -6,7 +6,7 @@ const GROUP: &str = "argoproj.io";
 
 pub const KINDS: &[Kind] = &[
     kind(GROUP, "Workflow", &Run(WORKFLOW)),
-    kind(GROUP, "CronWorkflow", &CRON_WORKFLOW).checks(Checks::ALL.skip_paused()),
+    kind(GROUP, "CronWorkflow", &unless_parked("spec.suspend", "true", CRON_WORKFLOW)).checks(Checks::ALL.skip_paused()),
     kind(GROUP, "ClusterWorkflowTemplate|WorkflowEventBinding|WorkflowTemplate", &Quiet),
     // `Deployed` says only that the workload was applied.
     kind(GROUP, "EventBus", &(ready("Configured|Deployed"), owns("StatefulSet"))).looks_up(WORKLOADS),
@@ -21,7 +21,6 @@ const WORKFLOW: Phase =
 /// It has no status until its first run.
 const CRON_WORKFLOW: Shared = &(
     Quiet,
-    Resting(phase("spec.suspend").message("").suspended("true").optional()),
     Resting(phase("status.phase").suspended("Stopped").optional()),
     // Both are cleared only by the next run that starts.
     alarm("SpecError|SubmissionError", Degraded),

@@ -44,7 +44,7 @@ const fn deployer(group: &'static str, names: &'static str, judge: &'static Read
 fn reconciled(object: &Object) -> Verdict {
     match object.condition("Ready") {
         // Kustomize's controller has no reason of its own for a source that is still being fetched.
-        Some(ready) if ready.is_false() && ready.message.starts_with("Source artifact not found") => {
+        Some(ready) if ready.is_false() && one_of("Source*artifact not found*", ready.message) => {
             Verdict::progressing().because(ready)
         }
         Some(ready) if ready.is_false() && ready.json().get("observedGeneration").exists() => FLUX.judge(object),

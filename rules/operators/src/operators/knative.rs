@@ -24,7 +24,7 @@ pub const KINDS: &[Kind] = &[
 ];
 
 /// Eventing also says `False` while it waits for another object.
-const EVENTING: Conditions = KNATIVE.progressing("*NotReady|*NotConfigured|*Unavailable|EmptyHostname|NoAddress");
+const EVENTING: Conditions = KNATIVE.progressing("*NotReady|*NotConfigured|*Unavailable|*mptyHostname|emptyAddress|NoAddress");
 
 #[cfg(test)]
 mod tests {

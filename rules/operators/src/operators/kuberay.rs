@@ -8,7 +8,7 @@ pub const KINDS: &[Kind] = &[
     kind(GROUP, "RayCluster", &CLUSTER),
     kind(GROUP, "RayService", &Logic(service)),
     kind(GROUP, "RayJob", &Run(Logic(job))),
-    kind(GROUP, "RayCronJob", &(Quiet, Resting(phase("spec.suspend").message("").suspended("true").optional())))
+    kind(GROUP, "RayCronJob", &unless_parked("spec.suspend", "true", Quiet))
         .checks(Checks::ALL.skip_paused()),
 ];
 

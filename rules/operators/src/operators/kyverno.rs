@@ -34,7 +34,7 @@ const CEL_POLICY: Shared = &(
 /// A policy is not ready until its webhook is configured, which Kyverno words as a failure.
 fn policy(policy: &Object) -> Option<Verdict> {
     match policy.condition("Ready") {
-        Some(found) if found.message.starts_with("Not ready") => ready("Ready").otherwise(Progressing).check(policy),
+        Some(found) if one_of("Not Ready|Not ready*", found.message) => ready("Ready").otherwise(Progressing).check(policy),
         Some(_) => ready("Ready").check(policy),
         None => phase("status.ready").message("").healthy("true").progressing("false").check(policy),
     }
@@ -45,7 +45,7 @@ fn policies() {
     use crate::testing::*;
     let it = object("kyverno.io/v1 ClusterPolicy");
     it.when("Ready=True/Succeeded").is(Healthy);
-    it.when("Ready=False/Failed: Not ready yet").is(Progressing);
+    it.when("Ready=False/Failed: Not Ready").is(Progressing);
     it.when("Ready=False/Failed: no such resource").is(Degraded);
     it.set("status.ready", true).is(Healthy);
     let cel = object("policies.kyverno.io/v1 ValidatingPolicy").set("status.conditionStatus.ready", false);

@@ -7,7 +7,7 @@ pub const KINDS: &[Kind] = &[
     kind(
         "batch.volcano.sh",
         "CronJob",
-        &(Quiet, Resting(phase("spec.suspend").message("").suspended("true").optional())),
+        &unless_parked("spec.suspend", "true", Quiet),
     )
     .checks(Checks::ALL.skip_paused()),
     kind("flow.volcano.sh", "JobFlow", &Run(JOB)),
