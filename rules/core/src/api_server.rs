@@ -19,6 +19,8 @@ pub fn definition(definition: &Object) -> Verdict {
     }
     match established {
         Some(established) if serving => Verdict::healthy().because(established).reason("Established"),
+        // The conversion webhook's CA bundle does not parse; an injector may yet mend it.
+        Some(established) if established.reason == "InvalidCABundle" => Verdict::degraded().because(established),
         Some(established) => Verdict::progressing().because(established),
         None => not_reported(),
     }

@@ -57,6 +57,8 @@ fn by_conditions(scaler: &Object, able: Option<Report<'_>>, active: Option<Repor
         // Someone has scaled the target to zero, and the autoscaler rightly leaves it there.
         (_, Some(active)) if active.reason == "ScalingDisabled" => because(Verdict::healthy(), active),
         (_, Some(active)) if active.status != "True" => because(Verdict::progressing(), active),
+        // Bringing the target within its bounds reads no metric, so none is known to work yet.
+        (_, None) => Verdict::progressing().reason("NoMetricsYet").message("has not read its metrics yet"),
         _ => {
             let current = counted(scaler.at("status.currentReplicas").count(), "replica");
             let desired = scaler.at("status.desiredReplicas").count();

@@ -34,7 +34,7 @@ fn rollout(deployment: &Object, counts: Counts) -> Verdict {
     let revision = Revision::current(deployment, counts, progress.map_or("", |progress| progress.message));
     let verdict = match (deadline, progress) {
         // A rollback inherits the missed deadline until the bad revision's first pod has gone.
-        (Some(_), _) if revision.is_available => waiting,
+        (Some(_), _) if revision.is_blameless => waiting,
         (Some(deadline), _) => missed(deadline, counts, &waiting),
         (None, Some(progress)) if progress.is_false() => Verdict::degraded().because(progress),
         (None, _) => waiting,

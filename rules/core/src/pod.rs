@@ -25,9 +25,23 @@ fn unfinished(pod: &Object, phase: &str) -> Verdict {
         Some(trouble) if trouble.severity > Severity::Starting => verdict(&trouble),
         Some(trouble) if phase != "Running" || !is_task(pod) => verdict(&trouble),
         None if phase != "Running" => Verdict::progressing().reason("Pending").message("not started yet"),
-        None if !is_task(pod) => Verdict::healthy().reason("Ready").message("running and ready"),
+        None if !is_task(pod) => {
+            resize(pod).unwrap_or_else(|| Verdict::healthy().reason("Ready").message("running and ready"))
+        }
         trouble => running_task(pod).serving(trouble.is_none()),
     }
+}
+
+/// A pod stays ready, and its generation counts as observed, while it lacks the resources that its spec now asks for.
+fn resize(pod: &Object) -> Option<Verdict> {
+    let resize = ["PodResizePending", "PodResizeInProgress"]
+        .into_iter()
+        .find_map(|kind| pod.condition(kind).filter(|resize| resize.status == "True"))?;
+    let verdict = match resize.reason {
+        "Infeasible" | "Error" => Verdict::degraded(),
+        _ => Verdict::progressing(),
+    };
+    Some(verdict.because(resize).serving(true))
 }
 
 fn verdict(trouble: &Trouble<'_>) -> Verdict {

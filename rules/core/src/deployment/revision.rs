@@ -11,8 +11,9 @@ const REVISION: &str = "deployment.kubernetes.io/revision";
 #[derive(Default)]
 pub struct Revision {
     pub findings: Findings,
-    /// Its ReplicaSet was seen, and has all the pods that the Deployment wants.
-    pub is_available: bool,
+    /// Its ReplicaSet was seen, and has all the pods that the Deployment wants or is not the one that
+    /// the `Progressing` condition names. The controller keeps that message until the reason changes.
+    pub is_blameless: bool,
 }
 
 /// The active pods of one ReplicaSet.
@@ -33,9 +34,10 @@ impl Revision {
         match replica_set(deployment) {
             Some(set) => Self {
                 findings: Findings::of(owned::pods(&set)),
-                is_available: set.at("status.availableReplicas").count() >= counts.desired,
+                is_blameless: set.at("status.availableReplicas").count() >= counts.desired
+                    || named_set(progress).is_some_and(|named| named != set.name()),
             },
-            None => Self { findings: from_pods(deployment, counts, progress).unwrap_or_default(), is_available: false },
+            None => Self { findings: from_pods(deployment, counts, progress).unwrap_or_default(), is_blameless: false },
         }
     }
 }

@@ -32,6 +32,8 @@ fn conditions_give_one_verdict_in_any_order() {
         (SCALER, "AbleToScale=False:FailedGetScale ScalingActive=True", "Degraded FailedGetScale: why"),
         (SCALER, "AbleToScale=False:BackoffBoth", "Progressing BackoffBoth: why"),
         (SCALER, "AbleToScale=True ScalingActive=Unknown", "Progressing NotScaling: why"),
+        (SCALER, "AbleToScale=True:SucceededRescale", "Progressing NoMetricsYet: has not read its metrics yet"),
+        (CRD, "NamesAccepted=True Established=False:InvalidCABundle", "Degraded InvalidCABundle: why"),
         (CRD, "NamesAccepted=True Established=True", "Healthy Established: why"),
         (CRD, "NamesAccepted=True Established=False:Installing", "Progressing Installing: why"),
         (CRD, "NamesAccepted=False:KindConflict Established=True", "Failed KindConflict +serving: why"),

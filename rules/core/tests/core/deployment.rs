@@ -73,6 +73,9 @@ fn a_missed_deadline_fails_only_the_rollout_that_missed_it() {
 
     let rolled_back_to = set("web-a", "2").with("status.availableReplicas", 1);
     check(&missed, &[rolled_back_to], &format!("Progressing RollingOut: {ROLLING}"));
+    let of_web_b = late(rolling(), "ReplicaSet \"web-b\" has timed out progressing.");
+    check(&of_web_b, &[set("web-a", "2")], &format!("Progressing RollingOut: {ROLLING}"));
+    check(&of_web_b, &[set("web-b", "2")], &failed);
     assert!(summary(&missed.with("metadata.generation", 3), &[]).starts_with("Progressing GenerationNotObserved"));
     let recreating = late(deployment(1, [1, 0, 0, 0]), "Deployment \"web\" has timed out progressing.");
     assert!(summary(&recreating, &[set("web-a", "2"), pod_of("web-a", "InvalidImageName")]).starts_with("Degraded"));

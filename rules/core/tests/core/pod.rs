@@ -24,6 +24,16 @@ fn a_server_is_healthy_once_ready() {
 }
 
 #[test]
+fn a_ready_pod_is_not_healthy_until_it_is_resized() {
+    let resizing = |kind, reason| {
+        ready().with("status.conditions", [condition("Ready", "True", ""), condition(kind, "True", reason)])
+    };
+    check(&resizing("PodResizePending", "Deferred"), &[], "Progressing Deferred +serving: why");
+    check(&resizing("PodResizePending", "Infeasible"), &[], "Degraded Infeasible +serving: why");
+    check(&resizing("PodResizeInProgress", "Error"), &[], "Degraded Error +serving: why");
+}
+
+#[test]
 fn a_task_is_healthy_once_it_has_succeeded() {
     let task = ready().with("spec.restartPolicy", "Never");
     let running = summary(&task, &[]);

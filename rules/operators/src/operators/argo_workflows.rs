@@ -6,7 +6,8 @@ const GROUP: &str = "argoproj.io";
 
 pub const KINDS: &[Kind] = &[
     kind(GROUP, "Workflow", &Run(WORKFLOW)),
-    kind(GROUP, "CronWorkflow", &unless_parked("spec.suspend", "true", CRON_WORKFLOW)).checks(Checks::ALL.skip_paused()),
+    kind(GROUP, "CronWorkflow", &unless_parked("spec.suspend", "true", CRON_WORKFLOW))
+        .checks(Checks::ALL.skip_paused()),
     kind(GROUP, "ClusterWorkflowTemplate|WorkflowEventBinding|WorkflowTemplate", &Quiet),
     // `Deployed` says only that the workload was applied.
     kind(GROUP, "EventBus", &(ready("Configured|Deployed"), owns("StatefulSet"))).looks_up(WORKLOADS),

@@ -24,7 +24,8 @@ pub const KINDS: &[Kind] = &[
 ];
 
 /// Eventing also says `False` while it waits for another object.
-const EVENTING: Conditions = KNATIVE.progressing("*NotReady|*NotConfigured|*Unavailable|*mptyHostname|emptyAddress|NoAddress");
+const EVENTING: Conditions =
+    KNATIVE.progressing("*NotReady|*NotConfigured|*Unavailable|*mptyHostname|emptyAddress|NoAddress");
 
 #[cfg(test)]
 mod tests {

@@ -8,8 +8,7 @@ pub const KINDS: &[Kind] = &[
     kind(GROUP, "RayCluster", &CLUSTER),
     kind(GROUP, "RayService", &Logic(service)),
     kind(GROUP, "RayJob", &Run(Logic(job))),
-    kind(GROUP, "RayCronJob", &unless_parked("spec.suspend", "true", Quiet))
-        .checks(Checks::ALL.skip_paused()),
+    kind(GROUP, "RayCronJob", &unless_parked("spec.suspend", "true", Quiet)).checks(Checks::ALL.skip_paused()),
 ];
 
 /// `state` stays `ready` once it has been, so the head and the workers are asked too.

@@ -34,7 +34,9 @@ const CEL_POLICY: Shared = &(
 /// A policy is not ready until its webhook is configured, which Kyverno words as a failure.
 fn policy(policy: &Object) -> Option<Verdict> {
     match policy.condition("Ready") {
-        Some(found) if one_of("Not Ready|Not ready*", found.message) => ready("Ready").otherwise(Progressing).check(policy),
+        Some(found) if one_of("Not Ready|Not ready*", found.message) => {
+            ready("Ready").otherwise(Progressing).check(policy)
+        }
         Some(_) => ready("Ready").check(policy),
         None => phase("status.ready").message("").healthy("true").progressing("false").check(policy),
     }

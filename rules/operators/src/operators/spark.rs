@@ -7,7 +7,8 @@ const GROUP: &str = "sparkoperator.k8s.io";
 pub const KINDS: &[Kind] = &[
     kind(GROUP, "SparkApplication", &Logic(application))
         .reads("spec.dynamicAllocation|spec.executor.instances|spec.sparkConf"),
-    kind(GROUP, "ScheduledSparkApplication", &unless_parked("spec.suspend", "true", SCHEDULED)).checks(Checks::ALL.skip_paused()),
+    kind(GROUP, "ScheduledSparkApplication", &unless_parked("spec.suspend", "true", SCHEDULED))
+        .checks(Checks::ALL.skip_paused()),
     kind(
         GROUP,
         "SparkConnect",
@@ -15,11 +16,11 @@ pub const KINDS: &[Kind] = &[
     ),
 ];
 
-const SCHEDULED: Phase =     phase("status.scheduleState")
-        .message("status.reason")
-        .healthy("Scheduled")
-        .progressing("Validating")
-        .failed("FailedValidation");
+const SCHEDULED: Phase = phase("status.scheduleState")
+    .message("status.reason")
+    .healthy("Scheduled")
+    .progressing("Validating")
+    .failed("FailedValidation");
 
 /// From `SUBMISSION_FAILED` and `FAILING` the restart policy may still try again.
 const STATE: Phase = phase("status.applicationState.state")

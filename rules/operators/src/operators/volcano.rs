@@ -4,12 +4,8 @@ use crate::prelude::*;
 
 pub const KINDS: &[Kind] = &[
     kind("batch.volcano.sh", "Job", &Run(JOB)),
-    kind(
-        "batch.volcano.sh",
-        "CronJob",
-        &unless_parked("spec.suspend", "true", Quiet),
-    )
-    .checks(Checks::ALL.skip_paused()),
+    kind("batch.volcano.sh", "CronJob", &unless_parked("spec.suspend", "true", Quiet))
+        .checks(Checks::ALL.skip_paused()),
     kind("flow.volcano.sh", "JobFlow", &Run(JOB)),
     kind("flow.volcano.sh", "JobTemplate", &Quiet),
     kind("scheduling.volcano.sh", "PodGroup", &POD_GROUP),
