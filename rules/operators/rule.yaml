@@ -46,12 +46,38 @@ match:
   - {group: apps.3scale.net, kind: APIManager}
   - {group: apps.3scale.net, kind: APIManagerBackup, reads: [status.completed, status.message]}
   - {group: apps.3scale.net, kind: APIManagerRestore, reads: [status.completed, status.message]}
+  - {group: apps.kruise.io, kind: AdvancedCronJob, reads: [status]}
+  - {group: apps.kruise.io, kind: BroadcastJob, reads: [status.message, status.phase]}
+  - {group: apps.kruise.io, kind: CloneSet, reads: [spec.replicas, spec.updateStrategy, status]}
+  - {group: apps.kruise.io, kind: ContainerRecreateRequest, reads: [status]}
+  - {group: apps.kruise.io, kind: DaemonSet, reads: [spec.replicas, spec.updateStrategy, status]}
+  - {group: apps.kruise.io, kind: EphemeralJob, reads: [status.message, status.phase]}
+  - {group: apps.kruise.io, kind: ImageListPullJob, reads: [status]}
+  - {group: apps.kruise.io, kind: ImagePullJob, reads: [status]}
+  - {group: apps.kruise.io, kind: PersistentPodState}
+  - {group: apps.kruise.io, kind: PodProbeMarker}
+  - {group: apps.kruise.io, kind: ResourceDistribution, reads: [status]}
+  - {group: apps.kruise.io, kind: SidecarSet, reads: [spec.replicas, spec.updateStrategy, status]}
+  - {group: apps.kruise.io, kind: StatefulSet, reads: [spec.replicas, spec.updateStrategy, status]}
+  - {group: apps.kruise.io, kind: UnitedDeployment, reads: [spec.replicas, spec.updateStrategy, status]}
+  - {group: apps.kruise.io, kind: WorkloadSpread}
   - {group: apps.openshift.io, kind: DeploymentConfig, reads: [spec.replicas, status.availableReplicas, status.replicas, status.updatedReplicas]}
   - {group: argoproj.io, kind: AnalysisRun, reads: [status.message, status.phase]}
   - {group: argoproj.io, kind: AnalysisTemplate}
+  - {group: argoproj.io, kind: AppProject}
+  - {group: argoproj.io, kind: Application, reads: [operation, spec.source, spec.sources, status.health, status.operationState.message, status.operationState.operation.sync, status.operationState.phase, status.operationState.syncResult.revision, status.operationState.syncResult.revisions, status.operationState.syncResult.source, status.operationState.syncResult.sources, status.sync]}
+  - {group: argoproj.io, kind: ApplicationSet}
   - {group: argoproj.io, kind: ClusterAnalysisTemplate}
+  - {group: argoproj.io, kind: ClusterWorkflowTemplate}
+  - {group: argoproj.io, kind: CronWorkflow, reads: [spec.suspend, status.message, status.phase]}
+  - {group: argoproj.io, kind: EventBus}
+  - {group: argoproj.io, kind: EventSource}
   - {group: argoproj.io, kind: Experiment, reads: [status.message, status.phase]}
   - {group: argoproj.io, kind: Rollout, reads: [spec.replicas, spec.restartAt, spec.strategy, status]}
+  - {group: argoproj.io, kind: Sensor}
+  - {group: argoproj.io, kind: Workflow, reads: [status.message, status.phase]}
+  - {group: argoproj.io, kind: WorkflowEventBinding}
+  - {group: argoproj.io, kind: WorkflowTemplate}
   - {group: astra.netapp.io, kind: AppVault, reads: [status.error, status.state]}
   - {group: astra.netapp.io, kind: Application}
   - {group: astra.netapp.io, kind: Backup, reads: [status.error, status.state]}
@@ -84,7 +110,12 @@ match:
   - {group: auto.pulumi.com, kind: Workspace}
   - {group: autoops.k8s.elastic.co, kind: AutoOpsAgentPolicy, reads: [status.message, status.phase]}
   - {group: autoscaling.k8s.elastic.co, kind: ElasticsearchAutoscaler}
+  - {group: autoscaling.k8s.io, kind: VerticalPodAutoscaler}
+  - {group: autoscaling.k8s.io, kind: VerticalPodAutoscalerCheckpoint}
+  - {group: batch.volcano.sh, kind: CronJob, reads: [spec.suspend]}
+  - {group: batch.volcano.sh, kind: Job, reads: [status.state.message, status.state.phase]}
   - {group: beat.k8s.elastic.co, kind: Beat, reads: [spec.version, status]}
+  - {group: bitnami.com, kind: SealedSecret}
   - {group: bootstrap.cluster.x-k8s.io, kind: "*", reads: [status]}
   - {group: bootstrap.cluster.x-k8s.io, kind: "*Template"}
   - {group: bootstrap.cluster.x-k8s.io, kind: EKSConfig, reads: [status]}
@@ -95,6 +126,14 @@ match:
   - {group: bootstrap.cluster.x-k8s.io, kind: NodeadmConfigTemplate}
   - {group: build.openshift.io, kind: Build, reads: [status.message, status.phase]}
   - {group: build.openshift.io, kind: BuildConfig}
+  - {group: camel.apache.org, kind: Build, reads: [status.error, status.phase]}
+  - {group: camel.apache.org, kind: CamelCatalog, reads: [status.message, status.phase]}
+  - {group: camel.apache.org, kind: Integration, reads: [status.message, status.phase]}
+  - {group: camel.apache.org, kind: IntegrationKit, reads: [status.message, status.phase]}
+  - {group: camel.apache.org, kind: IntegrationPlatform, reads: [status.message, status.phase]}
+  - {group: camel.apache.org, kind: IntegrationProfile, reads: [status.message, status.phase]}
+  - {group: camel.apache.org, kind: Kamelet, reads: [status.message, status.phase]}
+  - {group: camel.apache.org, kind: Pipe, reads: [status.message, status.phase]}
   - {group: capabilities.3scale.net, kind: ActiveDoc}
   - {group: capabilities.3scale.net, kind: Application, reads: [status.message, status.state]}
   - {group: capabilities.3scale.net, kind: ApplicationAuth}
@@ -178,6 +217,7 @@ match:
   - {group: cluster.x-k8s.io, kind: MachineHealthCheck, reads: [status]}
   - {group: cluster.x-k8s.io, kind: MachinePool, reads: [spec.replicas, status]}
   - {group: cluster.x-k8s.io, kind: MachineSet, reads: [spec.replicas, status]}
+  - {group: config.gatekeeper.sh, kind: Config, reads: [status.byPod]}
   - {group: config.karmada.io, kind: ResourceInterpreterCustomization}
   - {group: config.karmada.io, kind: ResourceInterpreterWebhookConfiguration}
   - {group: config.openshift.io, kind: APIServer}
@@ -201,6 +241,7 @@ match:
   - {group: console.openshift.io, kind: ConsoleLink}
   - {group: console.openshift.io, kind: ConsoleNotification}
   - {group: console.openshift.io, kind: ConsolePlugin}
+  - {group: constraints.gatekeeper.sh, kind: "*", reads: [status.byPod]}
   - {group: control.k8ssandra.io, kind: CassandraTask}
   - {group: control.k8ssandra.io, kind: K8ssandraTask}
   - {group: controlplane.cluster.x-k8s.io, kind: "*", reads: [spec.replicas, status]}
@@ -269,6 +310,8 @@ match:
   - {group: core.humio.com, kind: HumioView, reads: [status.message, status.state]}
   - {group: core.humio.com, kind: HumioViewPermissionRole, reads: [status.message, status.state]}
   - {group: core.humio.com, kind: HumioViewToken, reads: [status.message, status.state]}
+  - {group: core.spinkube.dev, kind: SpinApp, reads: [spec.replicas, status.readyReplicas]}
+  - {group: core.spinkube.dev, kind: SpinAppExecutor}
   - {group: core.strimzi.io, kind: StrimziPodSet, reads: [status.currentPods, status.pods, status.readyPods]}
   - {group: customize.core.cnrm.cloud.google.com, kind: "*", reads: [status.errors, status.healthy, status.message]}
   - {group: datadoghq.com, kind: DatadogAgent, reads: [status]}
@@ -285,14 +328,43 @@ match:
   - {group: elasticsearch.k8s.elastic.co, kind: Elasticsearch, reads: [spec.nodeSets.count, spec.version, status]}
   - {group: enterprise.gloo.solo.io, kind: AuthConfig, reads: [status]}
   - {group: enterprisesearch.k8s.elastic.co, kind: EnterpriseSearch, reads: [spec.version, status]}
+  - {group: eventing.keda.sh, kind: CloudEventSource}
+  - {group: eventing.keda.sh, kind: ClusterCloudEventSource}
+  - {group: eventing.knative.dev, kind: Broker}
+  - {group: eventing.knative.dev, kind: EventPolicy}
+  - {group: eventing.knative.dev, kind: EventTransform}
+  - {group: eventing.knative.dev, kind: EventType}
+  - {group: eventing.knative.dev, kind: RequestReply}
+  - {group: eventing.knative.dev, kind: Trigger}
+  - {group: expansion.gatekeeper.sh, kind: ExpansionTemplate, reads: [status.byPod]}
   - {group: export.kubevirt.io, kind: VirtualMachineExport, reads: [status.message, status.phase]}
   - {group: extensions.istio.io, kind: TrafficExtension, reads: [status]}
   - {group: extensions.istio.io, kind: WasmPlugin, reads: [status]}
+  - {group: external-secrets.io, kind: ClusterExternalSecret, reads: [status.failedNamespaces]}
+  - {group: external-secrets.io, kind: ClusterPushSecret, reads: [status.failedNamespaces]}
+  - {group: external-secrets.io, kind: ClusterSecretStore}
+  - {group: external-secrets.io, kind: ExternalSecret, reads: [spec.refreshInterval, spec.refreshPolicy, status.syncedResourceVersion]}
+  - {group: external-secrets.io, kind: PushSecret, reads: [spec.refreshInterval, spec.refreshPolicy, status.syncedResourceVersion]}
+  - {group: external-secrets.io, kind: SecretStore}
+  - {group: externaldata.gatekeeper.sh, kind: Provider, reads: [status.byPod]}
   - {group: externaldns.k8s.io, kind: DNSEndpoint}
+  - {group: flagger.app, kind: AlertProvider}
+  - {group: flagger.app, kind: Canary, reads: [status]}
+  - {group: flagger.app, kind: MetricTemplate}
+  - {group: flink.apache.org, kind: FlinkBlueGreenDeployment, reads: [status.blueGreenState, status.error, status.jobStatus.state, status.message, status.reconciliationStatus.error]}
+  - {group: flink.apache.org, kind: FlinkDeployment, reads: [spec.job.state, status]}
+  - {group: flink.apache.org, kind: FlinkSessionJob, reads: [spec.job.state, status]}
+  - {group: flink.apache.org, kind: FlinkStateSnapshot, reads: [status.error, status.state]}
+  - {group: flow.volcano.sh, kind: JobFlow, reads: [status.state.message, status.state.phase]}
+  - {group: flow.volcano.sh, kind: JobTemplate}
+  - {group: flows.knative.dev, kind: Parallel}
+  - {group: flows.knative.dev, kind: Sequence}
   - {group: fluxcd.controlplane.io, kind: FluxInstance}
   - {group: fluxcd.controlplane.io, kind: FluxReport}
   - {group: fluxcd.controlplane.io, kind: ResourceSet}
   - {group: fluxcd.controlplane.io, kind: ResourceSetInputProvider}
+  - {group: game.kruise.io, kind: GameServer, reads: [status]}
+  - {group: game.kruise.io, kind: GameServerSet, reads: [spec.replicas, spec.updateStrategy, status]}
   - {group: gateway.envoyproxy.io, kind: Backend}
   - {group: gateway.envoyproxy.io, kind: BackendTrafficPolicy, reads: [status.ancestors]}
   - {group: gateway.envoyproxy.io, kind: ClientTrafficPolicy, reads: [status.ancestors]}
@@ -322,6 +394,22 @@ match:
   - {group: gateway.solo.io, kind: RouteTable, reads: [status]}
   - {group: gateway.solo.io, kind: VirtualHostOption, reads: [status]}
   - {group: gateway.solo.io, kind: VirtualService, reads: [status]}
+  - {group: generators.external-secrets.io, kind: ACRAccessToken}
+  - {group: generators.external-secrets.io, kind: CloudsmithAccessToken}
+  - {group: generators.external-secrets.io, kind: ClusterGenerator}
+  - {group: generators.external-secrets.io, kind: ECRAuthorizationToken}
+  - {group: generators.external-secrets.io, kind: Fake}
+  - {group: generators.external-secrets.io, kind: GCRAccessToken}
+  - {group: generators.external-secrets.io, kind: GithubAccessToken}
+  - {group: generators.external-secrets.io, kind: Grafana}
+  - {group: generators.external-secrets.io, kind: MFA}
+  - {group: generators.external-secrets.io, kind: Password}
+  - {group: generators.external-secrets.io, kind: QuayAccessToken}
+  - {group: generators.external-secrets.io, kind: SSHKey}
+  - {group: generators.external-secrets.io, kind: STSSessionToken}
+  - {group: generators.external-secrets.io, kind: UUID}
+  - {group: generators.external-secrets.io, kind: VaultDynamicSecret}
+  - {group: generators.external-secrets.io, kind: Webhook}
   - {group: gloo.solo.io, kind: Proxy, reads: [status]}
   - {group: gloo.solo.io, kind: Settings, reads: [status]}
   - {group: gloo.solo.io, kind: Upstream, reads: [status]}
@@ -346,7 +434,10 @@ match:
   - {group: groupsnapshot.storage.k8s.io, kind: VolumeGroupSnapshot, reads: [status.error, status.message, status.readyToUse]}
   - {group: groupsnapshot.storage.k8s.io, kind: VolumeGroupSnapshotClass}
   - {group: groupsnapshot.storage.k8s.io, kind: VolumeGroupSnapshotContent, reads: [status.error, status.message, status.readyToUse]}
-  - {group: helm.toolkit.fluxcd.io, kind: HelmRelease}
+  - {group: helm.toolkit.fluxcd.io, kind: HelmRelease, reads: [status.history.chartVersion, status.history.ociDigest, status.history.version, status.lastAppliedRevision, status.lastAttemptedRevision, status.lastAttemptedRevisionDigest]}
+  - {group: iam.openfaas.com, kind: JwtIssuer}
+  - {group: iam.openfaas.com, kind: Policy}
+  - {group: iam.openfaas.com, kind: Role}
   - {group: iammanager.keikoproj.io, kind: Iamrole, reads: [status.errorDescription, status.state]}
   - {group: image.openshift.io, kind: ImageStream, reads: [status.tags]}
   - {group: image.toolkit.fluxcd.io, kind: ImagePolicy}
@@ -387,6 +478,7 @@ match:
   - {group: ipam.cluster.x-k8s.io, kind: IPAddress}
   - {group: ipam.cluster.x-k8s.io, kind: IPAddressClaim, reads: [status.addressRef.name]}
   - {group: jaegertracing.io, kind: Jaeger, reads: [status.message, status.phase]}
+  - {group: jobset.x-k8s.io, kind: JobSet}
   - {group: k8s.keycloak.org, kind: Keycloak}
   - {group: k8s.keycloak.org, kind: KeycloakRealmImport}
   - {group: k8s.mariadb.com, kind: Backup, reads: [status]}
@@ -418,15 +510,58 @@ match:
   - {group: karpenter.sh, kind: NodeClaim, reads: [status]}
   - {group: karpenter.sh, kind: NodeOverlay}
   - {group: karpenter.sh, kind: NodePool}
+  - {group: keda.sh, kind: ClusterTriggerAuthentication}
+  - {group: keda.sh, kind: ScaledJob}
+  - {group: keda.sh, kind: ScaledObject}
+  - {group: keda.sh, kind: TriggerAuthentication}
   - {group: kiali.io, kind: Kiali}
   - {group: kiali.io, kind: OSSMConsole}
   - {group: kibana.k8s.elastic.co, kind: Kibana, reads: [spec.version, status]}
+  - {group: kubeflow.org, kind: Experiment}
+  - {group: kubeflow.org, kind: JAXJob}
+  - {group: kubeflow.org, kind: MPIJob}
+  - {group: kubeflow.org, kind: Notebook, reads: [status]}
+  - {group: kubeflow.org, kind: PaddleJob}
+  - {group: kubeflow.org, kind: PyTorchJob}
+  - {group: kubeflow.org, kind: TFJob}
+  - {group: kubeflow.org, kind: Trial}
+  - {group: kubeflow.org, kind: XGBoostJob}
+  - {group: kubernetes-client.io, kind: ExternalSecret, reads: [status.status]}
   - {group: kubevirt.io, kind: KubeVirt, reads: [status]}
   - {group: kubevirt.io, kind: VirtualMachine, reads: [spec.runStrategy, spec.running, status]}
   - {group: kubevirt.io, kind: VirtualMachineInstance, reads: [status]}
   - {group: kubevirt.io, kind: VirtualMachineInstanceMigration, reads: [status.message, status.phase]}
   - {group: kubevirt.io, kind: VirtualMachineInstanceReplicaSet, reads: [spec.replicas, status.readyReplicas, status.replicas]}
-  - {group: kustomize.toolkit.fluxcd.io, kind: Kustomization}
+  - {group: kueue.x-k8s.io, kind: AdmissionCheck}
+  - {group: kueue.x-k8s.io, kind: ClusterQueue}
+  - {group: kueue.x-k8s.io, kind: Cohort}
+  - {group: kueue.x-k8s.io, kind: LocalQueue}
+  - {group: kueue.x-k8s.io, kind: MultiKueueCluster}
+  - {group: kueue.x-k8s.io, kind: MultiKueueConfig}
+  - {group: kueue.x-k8s.io, kind: ProvisioningRequestConfig}
+  - {group: kueue.x-k8s.io, kind: ResourceFlavor}
+  - {group: kueue.x-k8s.io, kind: Topology}
+  - {group: kueue.x-k8s.io, kind: Workload, reads: [spec.active]}
+  - {group: kueue.x-k8s.io, kind: WorkloadPriorityClass}
+  - {group: kustomize.toolkit.fluxcd.io, kind: Kustomization, reads: [status.lastAppliedOriginRevision, status.lastAppliedRevision, status.lastAttemptedRevision]}
+  - {group: kyverno.io, kind: CleanupPolicy}
+  - {group: kyverno.io, kind: ClusterCleanupPolicy}
+  - {group: kyverno.io, kind: ClusterPolicy, reads: [status.ready]}
+  - {group: kyverno.io, kind: GlobalContextEntry, reads: [status.ready]}
+  - {group: kyverno.io, kind: Policy, reads: [status.ready]}
+  - {group: kyverno.io, kind: PolicyException}
+  - {group: kyverno.io, kind: UpdateRequest, reads: [status.message, status.state]}
+  - {group: leaderworkerset.x-k8s.io, kind: LeaderWorkerSet, reads: [spec.replicas, status.readyReplicas, status.replicas, status.updatedReplicas]}
+  - {group: lifecycle.keptn.sh, kind: KeptnApp, reads: [spec.version, status.currentVersion]}
+  - {group: lifecycle.keptn.sh, kind: KeptnAppContext}
+  - {group: lifecycle.keptn.sh, kind: KeptnAppVersion, reads: [status.message, status.status]}
+  - {group: lifecycle.keptn.sh, kind: KeptnEvaluation, reads: [status.message, status.overallStatus]}
+  - {group: lifecycle.keptn.sh, kind: KeptnEvaluationDefinition}
+  - {group: lifecycle.keptn.sh, kind: KeptnTask, reads: [status.message, status.status]}
+  - {group: lifecycle.keptn.sh, kind: KeptnTaskDefinition}
+  - {group: lifecycle.keptn.sh, kind: KeptnWorkload, reads: [spec.version, status.currentVersion]}
+  - {group: lifecycle.keptn.sh, kind: KeptnWorkloadInstance, reads: [status.message, status.status]}
+  - {group: lifecycle.keptn.sh, kind: KeptnWorkloadVersion, reads: [status.message, status.status]}
   - {group: logstash.k8s.elastic.co, kind: Logstash, reads: [spec.version, status]}
   - {group: longhorn.io, kind: BackingImage, reads: [status]}
   - {group: longhorn.io, kind: BackingImageManager, reads: [status.currentState, status.message]}
@@ -463,6 +598,9 @@ match:
   - {group: mariadb.mmontes.io, kind: User}
   - {group: medusa.k8ssandra.io, kind: MedusaBackupJob, reads: [status.failed, status.finishTime]}
   - {group: medusa.k8ssandra.io, kind: MedusaRestoreJob, reads: [status.failed, status.finishTime]}
+  - {group: messaging.knative.dev, kind: Channel}
+  - {group: messaging.knative.dev, kind: InMemoryChannel}
+  - {group: messaging.knative.dev, kind: Subscription}
   - {group: metallb.io, kind: BFDProfile}
   - {group: metallb.io, kind: BGPAdvertisement}
   - {group: metallb.io, kind: BGPPeer}
@@ -470,6 +608,11 @@ match:
   - {group: metallb.io, kind: ConfigurationState, reads: [status.errorSummary, status.result]}
   - {group: metallb.io, kind: IPAddressPool}
   - {group: metallb.io, kind: L2Advertisement}
+  - {group: metrics.keptn.sh, kind: Analysis, reads: [status]}
+  - {group: metrics.keptn.sh, kind: AnalysisDefinition}
+  - {group: metrics.keptn.sh, kind: AnalysisValueTemplate}
+  - {group: metrics.keptn.sh, kind: KeptnMetric, reads: [status.errMsg, status.value]}
+  - {group: metrics.keptn.sh, kind: KeptnMetricsProvider}
   - {group: microgateway.airlock.com, kind: APIProtection}
   - {group: microgateway.airlock.com, kind: AccessControlPolicy, reads: [status.ancestors]}
   - {group: microgateway.airlock.com, kind: CSRFProtection}
@@ -518,6 +661,10 @@ match:
   - {group: monitoring.coreos.com, kind: ScrapeConfig, reads: [status]}
   - {group: monitoring.coreos.com, kind: ServiceMonitor, reads: [status]}
   - {group: monitoring.coreos.com, kind: ThanosRuler, reads: [spec.mode, spec.replicas, spec.shards, status]}
+  - {group: mutations.gatekeeper.sh, kind: Assign, reads: [status.byPod]}
+  - {group: mutations.gatekeeper.sh, kind: AssignImage, reads: [status.byPod]}
+  - {group: mutations.gatekeeper.sh, kind: AssignMetadata, reads: [status.byPod]}
+  - {group: mutations.gatekeeper.sh, kind: ModifySet, reads: [status.byPod]}
   - {group: networking.gke.io, kind: FrontendConfig}
   - {group: networking.gke.io, kind: GCPAuthzPolicy, reads: [status.ancestors]}
   - {group: networking.gke.io, kind: GCPBackendPolicy, reads: [status.ancestors]}
@@ -543,17 +690,32 @@ match:
   - {group: notification.toolkit.fluxcd.io, kind: Alert, reads: [status]}
   - {group: notification.toolkit.fluxcd.io, kind: Provider, reads: [status]}
   - {group: notification.toolkit.fluxcd.io, kind: Receiver}
+  - {group: numaflow.numaproj.io, kind: InterStepBufferService, reads: [status]}
+  - {group: numaflow.numaproj.io, kind: MonoVertex, reads: [spec.lifecycle.desiredPhase, status]}
+  - {group: numaflow.numaproj.io, kind: Pipeline, reads: [spec.lifecycle.desiredPhase, status]}
+  - {group: numaflow.numaproj.io, kind: ServingPipeline, reads: [status]}
+  - {group: numaflow.numaproj.io, kind: Vertex, reads: [spec.lifecycle.desiredPhase, status]}
+  - {group: numaplane.numaproj.io, kind: ISBServiceRollout, reads: [status]}
+  - {group: numaplane.numaproj.io, kind: MonoVertexRollout, reads: [status]}
+  - {group: numaplane.numaproj.io, kind: NumaflowController, reads: [status]}
+  - {group: numaplane.numaproj.io, kind: NumaflowControllerRollout, reads: [status]}
+  - {group: numaplane.numaproj.io, kind: PipelineRollout, reads: [status]}
   - {group: objectbucket.io, kind: ObjectBucket, reads: [status.message, status.phase]}
   - {group: objectbucket.io, kind: ObjectBucketClaim, reads: [status.message, status.phase]}
   - {group: ocs.openshift.io, kind: OCSInitialization, reads: [status.message, status.phase]}
   - {group: ocs.openshift.io, kind: StorageCluster, reads: [status]}
   - {group: olm.operatorframework.io, kind: ClusterCatalog}
   - {group: olm.operatorframework.io, kind: ClusterExtension}
+  - {group: onepassword.com, kind: OnePasswordItem}
+  - {group: openfaas.com, kind: Function, reads: [status]}
+  - {group: openfaas.com, kind: Profile}
   - {group: opentelemetry.io, kind: Instrumentation}
   - {group: opentelemetry.io, kind: OpAMPBridge, reads: [spec.managementState, status.message]}
   - {group: opentelemetry.io, kind: OpenTelemetryCollector, reads: [spec.managementState, spec.mode, spec.replicas, status]}
   - {group: opentelemetry.io, kind: TargetAllocator, reads: [spec.managementState, status.message]}
   - {group: operator.karmada.io, kind: Karmada}
+  - {group: operator.knative.dev, kind: KnativeEventing}
+  - {group: operator.knative.dev, kind: KnativeServing}
   - {group: operator.open-cluster-management.io, kind: ClusterManager}
   - {group: operator.open-cluster-management.io, kind: Klusterlet}
   - {group: operator.openshift.io, kind: Authentication, reads: [status]}
@@ -569,6 +731,17 @@ match:
   - {group: operator.openshift.io, kind: Network, reads: [status]}
   - {group: operator.openshift.io, kind: OpenShiftAPIServer, reads: [status]}
   - {group: operator.openshift.io, kind: Storage, reads: [status]}
+  - {group: operator.tekton.dev, kind: ManualApprovalGate}
+  - {group: operator.tekton.dev, kind: OpenShiftPipelinesAsCode}
+  - {group: operator.tekton.dev, kind: TektonAddon}
+  - {group: operator.tekton.dev, kind: TektonChain}
+  - {group: operator.tekton.dev, kind: TektonConfig}
+  - {group: operator.tekton.dev, kind: TektonDashboard}
+  - {group: operator.tekton.dev, kind: TektonInstallerSet}
+  - {group: operator.tekton.dev, kind: TektonPipeline}
+  - {group: operator.tekton.dev, kind: TektonPruner}
+  - {group: operator.tekton.dev, kind: TektonResult}
+  - {group: operator.tekton.dev, kind: TektonTrigger}
   - {group: operator.victoriametrics.com, kind: VLAgent, reads: [status]}
   - {group: operator.victoriametrics.com, kind: VLCluster, reads: [status]}
   - {group: operator.victoriametrics.com, kind: VLDistributed, reads: [status]}
@@ -604,6 +777,7 @@ match:
   - {group: ops.crossplane.io, kind: CronOperation}
   - {group: ops.crossplane.io, kind: Operation}
   - {group: ops.crossplane.io, kind: WatchOperation}
+  - {group: options.keptn.sh, kind: KeptnConfig}
   - {group: packageregistry.k8s.elastic.co, kind: PackageRegistry, reads: [spec.version, status]}
   - {group: pgv2.percona.com, kind: PerconaPGBackup, reads: [status.comments, status.error, status.state]}
   - {group: pgv2.percona.com, kind: PerconaPGCluster, reads: [status]}
@@ -633,11 +807,23 @@ match:
   - {group: platform.confluent.io, kind: SchemaExporter, reads: [status.appState, status.message, status.state]}
   - {group: platform.confluent.io, kind: SchemaRegistry, reads: [spec.replicas, status.message, status.phase, status.readyReplicas]}
   - {group: platform.confluent.io, kind: Zookeeper, reads: [spec.replicas, status.message, status.phase, status.readyReplicas]}
+  - {group: policies.kyverno.io, kind: DeletingPolicy}
+  - {group: policies.kyverno.io, kind: GeneratingPolicy, reads: [status.conditionStatus.conditions, status.conditionStatus.message, status.conditionStatus.ready]}
+  - {group: policies.kyverno.io, kind: ImageValidatingPolicy, reads: [status.conditionStatus.conditions, status.conditionStatus.message, status.conditionStatus.ready]}
+  - {group: policies.kyverno.io, kind: MutatingPolicy, reads: [status.conditionStatus.conditions, status.conditionStatus.message, status.conditionStatus.ready]}
+  - {group: policies.kyverno.io, kind: NamespacedDeletingPolicy}
+  - {group: policies.kyverno.io, kind: NamespacedGeneratingPolicy, reads: [status.conditionStatus.conditions, status.conditionStatus.message, status.conditionStatus.ready]}
+  - {group: policies.kyverno.io, kind: NamespacedImageValidatingPolicy, reads: [status.conditionStatus.conditions, status.conditionStatus.message, status.conditionStatus.ready]}
+  - {group: policies.kyverno.io, kind: NamespacedMutatingPolicy, reads: [status.conditionStatus.conditions, status.conditionStatus.message, status.conditionStatus.ready]}
+  - {group: policies.kyverno.io, kind: NamespacedValidatingPolicy, reads: [status.conditionStatus.conditions, status.conditionStatus.message, status.conditionStatus.ready]}
+  - {group: policies.kyverno.io, kind: PolicyException}
+  - {group: policies.kyverno.io, kind: ValidatingPolicy, reads: [status.conditionStatus.conditions, status.conditionStatus.message, status.conditionStatus.ready]}
   - {group: policy.karmada.io, kind: ClusterOverridePolicy}
   - {group: policy.karmada.io, kind: ClusterPropagationPolicy}
   - {group: policy.karmada.io, kind: ClusterTaintPolicy}
   - {group: policy.karmada.io, kind: OverridePolicy}
   - {group: policy.karmada.io, kind: PropagationPolicy}
+  - {group: policy.kruise.io, kind: PodUnavailableBudget, reads: [status.currentAvailable, status.desiredAvailable]}
   - {group: policy.open-cluster-management.io, kind: CertificatePolicy, reads: [status]}
   - {group: policy.open-cluster-management.io, kind: ConfigurationPolicy, reads: [status]}
   - {group: policy.open-cluster-management.io, kind: OperatorPolicy, reads: [status]}
@@ -663,6 +849,19 @@ match:
   - {group: projectcontour.io, kind: ExtensionService, reads: [status]}
   - {group: projectcontour.io, kind: HTTPProxy, reads: [status]}
   - {group: projectcontour.io, kind: TLSCertificateDelegation}
+  - {group: promoter.argoproj.io, kind: ArgoCDCommitStatus, reads: [status]}
+  - {group: promoter.argoproj.io, kind: ChangeTransferPolicy, reads: [status]}
+  - {group: promoter.argoproj.io, kind: ClusterScmProvider}
+  - {group: promoter.argoproj.io, kind: CommitStatus}
+  - {group: promoter.argoproj.io, kind: ControllerConfiguration}
+  - {group: promoter.argoproj.io, kind: GitCommitStatus, reads: [status]}
+  - {group: promoter.argoproj.io, kind: GitRepository}
+  - {group: promoter.argoproj.io, kind: PromotionStrategy, reads: [status]}
+  - {group: promoter.argoproj.io, kind: PullRequest}
+  - {group: promoter.argoproj.io, kind: ScheduledCommitStatus, reads: [status]}
+  - {group: promoter.argoproj.io, kind: ScmProvider}
+  - {group: promoter.argoproj.io, kind: TimedCommitStatus, reads: [status]}
+  - {group: promoter.argoproj.io, kind: WebRequestCommitStatus, reads: [status]}
   - {group: protect.trident.netapp.io, kind: AppVault, reads: [status.error, status.state]}
   - {group: protect.trident.netapp.io, kind: Application}
   - {group: protect.trident.netapp.io, kind: Backup, reads: [status.error, status.state]}
@@ -700,8 +899,16 @@ match:
   - {group: rabbitmq.com, kind: TopicPermission}
   - {group: rabbitmq.com, kind: User}
   - {group: rabbitmq.com, kind: Vhost}
+  - {group: ray.io, kind: RayCluster, reads: [status.desiredWorkerReplicas, status.readyWorkerReplicas, status.reason, status.state]}
+  - {group: ray.io, kind: RayCronJob, reads: [spec.suspend]}
+  - {group: ray.io, kind: RayJob, reads: [status]}
+  - {group: ray.io, kind: RayService, reads: [status]}
   - {group: reaper.k8ssandra.io, kind: Reaper}
+  - {group: resolution.tekton.dev, kind: ResolutionRequest}
   - {group: resources.gardener.cloud, kind: ManagedResource}
+  - {group: rollouts.kruise.io, kind: BatchRelease, reads: [status.message, status.phase]}
+  - {group: rollouts.kruise.io, kind: Rollout, reads: [spec.strategy, status]}
+  - {group: rollouts.kruise.io, kind: TrafficRouting, reads: [status.message, status.phase]}
   - {group: route.openshift.io, kind: Route, reads: [status.ingress]}
   - {group: runtime.cluster.x-k8s.io, kind: ExtensionConfig}
   - {group: sailoperator.io, kind: Istio}
@@ -710,6 +917,20 @@ match:
   - {group: sailoperator.io, kind: IstioRevisionTag}
   - {group: sailoperator.io, kind: ZTunnel}
   - {group: samples.operator.openshift.io, kind: Config, reads: [status]}
+  - {group: scheduling.volcano.sh, kind: PodGroup, reads: [status.message, status.phase]}
+  - {group: scheduling.volcano.sh, kind: Queue, reads: [status.message, status.state]}
+  - {group: secrets-store.csi.x-k8s.io, kind: SecretProviderClass}
+  - {group: secrets-store.csi.x-k8s.io, kind: SecretProviderClassPodStatus, reads: [status.message, status.mounted]}
+  - {group: secrets.hashicorp.com, kind: CSISecrets}
+  - {group: secrets.hashicorp.com, kind: HCPAuth, reads: [status.error, status.valid]}
+  - {group: secrets.hashicorp.com, kind: HCPVaultSecretsApp, reads: [status.error, status.lastGeneration]}
+  - {group: secrets.hashicorp.com, kind: SecretTransformation, reads: [status.error, status.valid]}
+  - {group: secrets.hashicorp.com, kind: VaultAuth, reads: [status.error, status.valid]}
+  - {group: secrets.hashicorp.com, kind: VaultAuthGlobal}
+  - {group: secrets.hashicorp.com, kind: VaultConnection, reads: [status.error, status.valid]}
+  - {group: secrets.hashicorp.com, kind: VaultDynamicSecret, reads: [status.error, status.lastGeneration]}
+  - {group: secrets.hashicorp.com, kind: VaultPKISecret, reads: [status.error, status.lastGeneration]}
+  - {group: secrets.hashicorp.com, kind: VaultStaticSecret, reads: [status.error, status.lastGeneration]}
   - {group: security.istio.io, kind: AuthorizationPolicy, reads: [status]}
   - {group: security.istio.io, kind: PeerAuthentication, reads: [status]}
   - {group: security.istio.io, kind: RequestAuthentication, reads: [status]}
@@ -724,6 +945,16 @@ match:
   - {group: serving.knative.dev, kind: Revision}
   - {group: serving.knative.dev, kind: Route}
   - {group: serving.knative.dev, kind: Service}
+  - {group: serving.kserve.io, kind: ClusterServingRuntime}
+  - {group: serving.kserve.io, kind: ClusterStorageContainer}
+  - {group: serving.kserve.io, kind: InferenceGraph}
+  - {group: serving.kserve.io, kind: InferenceService, reads: [status.modelStatus.lastFailureInfo.message, status.modelStatus.transitionStatus]}
+  - {group: serving.kserve.io, kind: LLMInferenceService}
+  - {group: serving.kserve.io, kind: LLMInferenceServiceConfig}
+  - {group: serving.kserve.io, kind: ServingRuntime}
+  - {group: serving.kserve.io, kind: TrainedModel}
+  - {group: sinks.knative.dev, kind: IntegrationSink}
+  - {group: sinks.knative.dev, kind: JobSink}
   - {group: snapshot.kubevirt.io, kind: VirtualMachineRestore, reads: [status.complete, status.message]}
   - {group: snapshot.kubevirt.io, kind: VirtualMachineSnapshot, reads: [status.error.message, status.phase]}
   - {group: snapshot.storage.k8s.io, kind: VolumeSnapshot, reads: [status.error, status.message, status.readyToUse]}
@@ -739,6 +970,14 @@ match:
   - {group: source.toolkit.fluxcd.io, kind: HelmChart}
   - {group: source.toolkit.fluxcd.io, kind: HelmRepository, reads: [spec.type, status]}
   - {group: source.toolkit.fluxcd.io, kind: OCIRepository}
+  - {group: sources.knative.dev, kind: ApiServerSource}
+  - {group: sources.knative.dev, kind: ContainerSource}
+  - {group: sources.knative.dev, kind: IntegrationSource}
+  - {group: sources.knative.dev, kind: PingSource}
+  - {group: sources.knative.dev, kind: SinkBinding}
+  - {group: sparkoperator.k8s.io, kind: ScheduledSparkApplication, reads: [spec.suspend, status.reason, status.scheduleState]}
+  - {group: sparkoperator.k8s.io, kind: SparkApplication, reads: [spec.dynamicAllocation, spec.executor.instances, spec.sparkConf, status]}
+  - {group: sparkoperator.k8s.io, kind: SparkConnect, reads: [status.message, status.state]}
   - {group: spot.io, kind: SpotDeployment, reads: [status.message, status.phase]}
   - {group: stackconfigpolicy.k8s.elastic.co, kind: StackConfigPolicy, reads: [status.message, status.phase]}
   - {group: stacks.crossplane.io, kind: ClusterStackInstall, reads: [status.conditionedStatus.conditions]}
@@ -746,9 +985,19 @@ match:
   - {group: stacks.crossplane.io, kind: StackInstall, reads: [status.conditionedStatus.conditions]}
   - {group: stargate.k8ssandra.io, kind: Stargate}
   - {group: sts.min.io, kind: PolicyBinding}
+  - {group: syncset.gatekeeper.sh, kind: SyncSet}
+  - {group: tekton.dev, kind: CustomRun}
+  - {group: tekton.dev, kind: Pipeline}
+  - {group: tekton.dev, kind: PipelineRun}
+  - {group: tekton.dev, kind: StepAction}
+  - {group: tekton.dev, kind: Task}
+  - {group: tekton.dev, kind: TaskRun}
+  - {group: tekton.dev, kind: VerificationPolicy}
   - {group: telemetry.istio.io, kind: Telemetry, reads: [status]}
   - {group: template.openshift.io, kind: TemplateInstance}
   - {group: tower.ansible.com, kind: AnsibleInventory, reads: [status.message]}
+  - {group: templates.gatekeeper.sh, kind: ConstraintTemplate, reads: [status.byPod, status.created]}
+  - {group: tower.ansible.com, kind: AnsibleInventory, reads: [status.error, status.message]}
   - {group: tower.ansible.com, kind: AnsibleJob, reads: [status.ansibleJobResult.error_message, status.ansibleJobResult.status]}
   - {group: tower.ansible.com, kind: AnsibleWorkflow, reads: [status.ansibleWorkflowResult.status, status.message]}
   - {group: tower.ansible.com, kind: JobTemplate, reads: [status.message]}
@@ -763,10 +1012,20 @@ match:
   - {group: traefik.io, kind: TLSOption}
   - {group: traefik.io, kind: TLSStore}
   - {group: traefik.io, kind: TraefikService}
+  - {group: trainer.kubeflow.org, kind: ClusterTrainingRuntime}
+  - {group: trainer.kubeflow.org, kind: TrainJob}
+  - {group: trainer.kubeflow.org, kind: TrainingRuntime}
   - {group: trident.netapp.io, kind: TridentActionMirrorUpdate, reads: [status.message, status.state]}
   - {group: trident.netapp.io, kind: TridentActionSnapshotRestore, reads: [status.message, status.state]}
   - {group: trident.netapp.io, kind: TridentBackendConfig, reads: [status.lastOperationStatus, status.message, status.phase]}
   - {group: trident.netapp.io, kind: TridentOrchestrator, reads: [status.message, status.status]}
+  - {group: triggers.tekton.dev, kind: ClusterInterceptor}
+  - {group: triggers.tekton.dev, kind: ClusterTriggerBinding}
+  - {group: triggers.tekton.dev, kind: EventListener}
+  - {group: triggers.tekton.dev, kind: Interceptor}
+  - {group: triggers.tekton.dev, kind: Trigger}
+  - {group: triggers.tekton.dev, kind: TriggerBinding}
+  - {group: triggers.tekton.dev, kind: TriggerTemplate}
   - {group: trust.cert-manager.io, kind: Bundle}
   - {group: velero.io, kind: Backup, reads: [status]}
   - {group: velero.io, kind: BackupRepository, reads: [status.failureReason, status.message, status.phase]}
@@ -781,6 +1040,8 @@ match:
   - {group: velero.io, kind: Schedule, reads: [spec.paused, status]}
   - {group: velero.io, kind: ServerStatusRequest, reads: [status.errors, status.failureReason, status.message, status.phase]}
   - {group: velero.io, kind: VolumeSnapshotLocation, reads: [status.failureReason, status.message, status.phase]}
+  - {group: wgpolicyk8s.io, kind: ClusterPolicyReport}
+  - {group: wgpolicyk8s.io, kind: PolicyReport}
   - {group: work.karmada.io, kind: ClusterResourceBinding, reads: [spec.replicas, status]}
   - {group: work.karmada.io, kind: ResourceBinding, reads: [spec.replicas, status]}
   - {group: work.karmada.io, kind: Work}

@@ -5,6 +5,8 @@ mod dispatch;
 pub mod kind;
 #[cfg(test)]
 mod manifest;
+#[cfg(test)]
+mod manual;
 mod operators;
 mod pattern;
 pub mod pods;

@@ -5,13 +5,19 @@ use crate::prelude::*;
 const GROUP: &str = "serving.kserve.io";
 
 pub const KINDS: &[Kind] = &[
-    kind(GROUP, "InferenceService", &(STOPPED, MODEL, COMPONENTS, READY, owns("Deployment"))).looks_up(WORKLOADS),
-    kind(GROUP, "InferenceGraph|LLMInferenceService|TrainedModel", &(STOPPED, READY, owns("Deployment")))
-        .looks_up(WORKLOADS),
+    kind(
+        GROUP,
+        "InferenceGraph|InferenceService|LLMInferenceService|TrainedModel",
+        &Reading("status.modelStatus", service),
+    )
+    .looks_up(WORKLOADS),
     kind(GROUP, "ClusterServingRuntime|ClusterStorageContainer|LLMInferenceServiceConfig|ServingRuntime", &Quiet),
 ];
 
-const STOPPED: Resting<Conditions> = Resting(alarm("Stopped", Suspended));
+fn service(service: &Object) -> Option<Verdict> {
+    let stopped = Resting(alarm("Stopped", Suspended)).check(service);
+    stopped.or_else(|| (MODEL, COMPONENTS, READY, owns("Deployment")).check(service))
+}
 
 /// The reasons are those of a Deployment or a Knative Service, and `False` is usual while a model loads.
 const fn faults(conditions: Conditions) -> Conditions {
@@ -39,5 +45,5 @@ fn inference_service() {
     it.set("status.modelStatus.transitionStatus", "BlockedByFailedLoad").is(Degraded).serving(true);
     it.when("Ready=False/MinimumReplicasUnavailable").is(Progressing);
     it.when("Ready=False; PredictorReady=False/RevisionFailed: exits with 1").is(Degraded).says("exits with 1");
-    it.when("Ready=False/Stopped; Stopped=True").is(Suspended).tolerable(false);
+    it.when("Ready=False/Stopped; Stopped=True").is(Suspended).tolerable(true);
 }
