@@ -5,9 +5,7 @@ use crate::prelude::*;
 const GROUP: &str = "flink.apache.org";
 
 pub const KINDS: &[Kind] = &[
-    kind(GROUP, "FlinkDeployment", &Resting((ERROR, MANAGER, LIFECYCLE, RECONCILIATION, Veto(job))))
-        .reads("spec.job.state"),
-    kind(GROUP, "FlinkSessionJob", &Resting((ERROR, LIFECYCLE, RECONCILIATION, Veto(job)))).reads("spec.job.state"),
+    kind(GROUP, "FlinkDeployment|FlinkSessionJob", &Logic(deployment)).reads("spec.job.state"),
     kind(GROUP, "FlinkBlueGreenDeployment", &(ERROR, BLUE_GREEN, JOB)),
     kind(GROUP, "FlinkStateSnapshot", &Run(SNAPSHOT)),
 ];
@@ -22,8 +20,7 @@ const MANAGER: Phase = phase("status.jobManagerDeploymentStatus")
 
 /// `DEPLOYED` has yet to prove `STABLE`. `FAILED` includes a first deployment that is tried again.
 const LIFECYCLE: Phase = phase("status.lifecycleState")
-    .progressing("CREATED|UPGRADING|DEPLOYED")
-    .suspended("SUSPENDED")
+    .progressing("CREATED|UPGRADING|DEPLOYED|SUSPENDED")
     .degraded("FAILED")
     .terminating("DELETING|DELETED")
     .optional();
@@ -38,8 +35,8 @@ const RECONCILIATION: Phase = phase("status.reconciliationStatus.state")
 const JOB: Phase = phase("status.jobStatus.state")
     .message("status.error")
     .healthy("RUNNING|FINISHED")
-    .progressing("INITIALIZING|CREATED|RECONCILING|CANCELLING")
-    .suspended("SUSPENDED|CANCELED")
+    .progressing("INITIALIZING|CREATED|RECONCILING|CANCELLING|SUSPENDED")
+    .suspended("CANCELED")
     .degraded("FAILING|RESTARTING")
     .failed("FAILED");
 
@@ -53,6 +50,21 @@ const SNAPSHOT: Phase = phase("status.state")
     .degraded("FAILED")
     .failed("ABANDONED");
 
+fn deployment(object: &Object) -> Verdict {
+    let state =
+        object.at("status.lifecycleState").as_str().unwrap_or_else(|| object.at("status.jobStatus.state").text());
+    // Like a workload that is scaled to zero, a job that is stopped as its spec asks has nothing left to do.
+    if state == "SUSPENDED" && object.at("spec.job.state").text() != "running" {
+        return ERROR.check(object).unwrap_or_else(|| {
+            Verdict::healthy().reason("JobStopped").message("the job is suspended, as its spec asks")
+        });
+    }
+    match object.kind() {
+        "FlinkSessionJob" => (ERROR, LIFECYCLE, RECONCILIATION, Veto(job)).judge(object),
+        _ => (ERROR, MANAGER, LIFECYCLE, RECONCILIATION, Veto(job)).judge(object),
+    }
+}
+
 /// A session cluster has no job, and during an upgrade the job's state is that of the one before.
 fn job(object: &Object) -> Option<Verdict> {
     let has_job = object.at("spec.job").exists() || !object.at("status.jobStatus.state").is_empty();
@@ -61,7 +73,7 @@ fn job(object: &Object) -> Option<Verdict> {
 }
 
 #[test]
-fn deployment() {
+fn states() {
     use crate::testing::*;
     let status = json!({"jobManagerDeploymentStatus": "READY", "lifecycleState": "STABLE"});
     let session = object("flink.apache.org/v1beta1 FlinkDeployment").set("status", status);
@@ -74,5 +86,7 @@ fn deployment() {
     job("FAILED").set("status.reconciliationStatus.state", "UPGRADING").is(Progressing);
     job("RUNNING").set("status.lifecycleState", "DEPLOYED").is(Progressing);
     job("RUNNING").set("status.reconciliationStatus.state", "ROLLED_BACK").is(Failed);
-    job("FINISHED").set("status.lifecycleState", "SUSPENDED").is(Suspended).tolerable(true);
+    let stopped = job("FINISHED").set("status.lifecycleState", "SUSPENDED");
+    stopped.is(Progressing);
+    stopped.set("spec.job.state", "suspended").is(Healthy).says("JobStopped");
 }

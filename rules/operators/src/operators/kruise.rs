@@ -21,10 +21,7 @@ pub const KINDS: &[Kind] = &[
 ];
 
 const fn workload(group: &'static str, names: &'static str, logic: &'static Logic) -> Kind {
-    kind(group, names, logic)
-        .reads("spec.replicas|spec.updateStrategy")
-        .looks_up(&[pods::LOOKUP])
-        .needs_observed_generation()
+    kind(group, names, logic).reads("spec.replicas|spec.updateStrategy").looks_up(&[pods::LOOKUP])
 }
 
 const JOB: Phase = phase("status.phase")
@@ -77,6 +74,10 @@ fn rollout(set: &Object, wanted: i64, ready: i64, updated: i64, total: i64) -> V
         |key| Some(strategy.get("rollingUpdate").get(key)).filter(|it| it.exists()).unwrap_or(strategy.get(key));
     if option("paused").is_true() {
         return Verdict::suspended().reason("Paused").message("its update strategy is paused");
+    }
+    // With no status there is nothing to update, and nothing is ready: zero of zero.
+    if set.observed_generation().is_none() {
+        return not_reported("an observedGeneration");
     }
     let held = held_back(option("partition"), wanted);
     let verdict = if updated < wanted && total >= wanted && updated >= wanted.saturating_sub(held) {
@@ -183,6 +184,7 @@ mod tests {
 
     #[test]
     fn other_workloads() {
+        object("apps.kruise.io/v1alpha1 DaemonSet").set("metadata.generation", Value::Null).is(Progressing);
         let daemons = json!({"desiredNumberScheduled": 2, "updatedNumberScheduled": 2, "numberAvailable": 1});
         kruise("DaemonSet", daemons.clone()).is(Progressing);
         kruise("DaemonSet", daemons).set("status.numberAvailable", 2).is(Healthy);

@@ -51,10 +51,15 @@ fn rollout(rollout: &Object) -> Verdict {
     let failed = rollout.condition("ProgressiveUpgradeSucceeded").filter(Condition::is_false);
     let verdict = (phase, present("status.upgradeInProgress", Progressing)).judge(rollout);
     let verdict = failed.map_or(verdict, |failed| Verdict::failed().because(failed));
-    // Numaplane itself pauses a pipeline to upgrade it, and meanwhile does not know its health.
-    let paused = Resting(alarm("PipelinePausingOrPaused|MonoVertexPausingOrPaused", Suspended).progressing("*Pausing"));
+    // Outside an upgrade, a pause is what the spec asks: the rollout is done, and its child is `suspended`.
+    let paused = alarm("PipelinePausingOrPaused|MonoVertexPausingOrPaused", Healthy).progressing("*Pausing");
     match paused.check(rollout) {
-        Some(paused) if verdict.status == Healthy => paused,
+        Some(paused)
+            if verdict.status == Healthy
+                && rollout.condition("ChildResourcesHealthy").is_none_or(|child| child.status != "False") =>
+        {
+            paused
+        }
         _ => worse(verdict, ready("ChildResourcesHealthy").progressing("Progressing|ISBSvcPending").judge(rollout)),
     }
 }
@@ -85,7 +90,7 @@ mod tests {
         it.when("ChildResourcesHealthy=True; ProgressiveUpgradeSucceeded=False/Failed").is(Failed);
         it.when("ChildResourcesHealthy=True; ProgressiveUpgradeSucceeded=False/Failed@1").is(Healthy);
         let paused = it.when("ChildResourcesHealthy=Unknown; PipelinePausingOrPaused=True/PipelinePaused");
-        paused.is(Suspended).tolerable(true);
+        paused.is(Healthy).says("Paused");
         paused.set("status.upgradeInProgress", "pause-and-drain").is(Progressing);
     }
 }

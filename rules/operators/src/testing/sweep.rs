@@ -4,13 +4,14 @@ use super::invariants::{assert_declared, judge};
 use crate::dispatch::{Entry, FAMILIES, NAMED};
 use kubehale_properties::{Vocabulary, assert_old_conditions_prove_nothing, assert_sound, damaged, explore};
 use kubehale_sdk::Status;
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::collections::HashSet;
 use std::{fs, path::Path, ptr};
 
 #[test]
 fn every_declaration_keeps_the_invariants() {
-    let alone = |object: &Value| judge(object, &[]);
+    let no_params = json!({});
+    let alone = |object: &Value| judge(object, &[], &no_params);
     let (mut declarations, mut seen_healthy) = (HashSet::new(), 0);
     for Entry { group, name, kind } in NAMED.iter().chain(&FAMILIES) {
         if !declarations.insert(ptr::from_ref(*kind)) {
@@ -20,7 +21,7 @@ fn every_declaration_keeps_the_invariants() {
         let (api_version, name) = (format!("{group}/v1").replace('*', "x"), name.replace('*', "X"));
         let objects = explore(&api_version, &name, &Vocabulary::of(&source), 300, &alone);
         for object in &objects {
-            assert_declared(kind, object, &[]);
+            assert_declared(kind, object, &[], &no_params);
             assert_sound(object, &alone);
             if !source.contains(".of_any_generation()") {
                 assert_old_conditions_prove_nothing(object, &alone);
