@@ -5,7 +5,7 @@ use crate::prelude::*;
 const GROUP: &str = "flink.apache.org";
 
 pub const KINDS: &[Kind] = &[
-    kind(GROUP, "FlinkDeployment|FlinkSessionJob", &Logic(deployment)).reads("spec.job.state"),
+    kind(GROUP, "FlinkDeployment|FlinkSessionJob", &Logic(deployment)).reads("spec.job"),
     kind(GROUP, "FlinkBlueGreenDeployment", &(ERROR, BLUE_GREEN, JOB)),
     kind(GROUP, "FlinkStateSnapshot", &Run(SNAPSHOT)),
 ];

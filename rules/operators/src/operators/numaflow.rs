@@ -5,8 +5,9 @@ use crate::prelude::*;
 const FLOW: &str = "numaflow.numaproj.io";
 
 pub const KINDS: &[Kind] = &[
-    kind(FLOW, "InterStepBufferService", &Logic(|it| flow(it, "Configured|Deployed|ChildrenResourcesHealthy"))),
-    kind(FLOW, "ServingPipeline", &Logic(|it| flow(it, "Configured|Deployed"))),
+    kind(FLOW, "InterStepBufferService", &Logic(|it| flow(it, "Configured|Deployed|ChildrenResourcesHealthy")))
+        .reads(DESIRED_PHASE),
+    kind(FLOW, "ServingPipeline", &Logic(|it| flow(it, "Configured|Deployed"))).reads(DESIRED_PHASE),
     kind(FLOW, "Pipeline", &Logic(|it| flow(it, PIPELINE))).reads(DESIRED_PHASE),
     kind(FLOW, "MonoVertex", &Logic(|it| flow(it, "Deployed|DaemonHealthy|PodsHealthy"))).reads(DESIRED_PHASE),
     kind(FLOW, "Vertex", &Logic(|it| flow(it, "Deployed|PodsHealthy"))).reads(DESIRED_PHASE),
