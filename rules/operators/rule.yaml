@@ -352,8 +352,8 @@ match:
   - {group: flagger.app, kind: Canary, reads: [status]}
   - {group: flagger.app, kind: MetricTemplate}
   - {group: flink.apache.org, kind: FlinkBlueGreenDeployment, reads: [status.blueGreenState, status.error, status.jobStatus.state, status.message, status.reconciliationStatus.error]}
-  - {group: flink.apache.org, kind: FlinkDeployment, reads: [spec.job.state, status]}
-  - {group: flink.apache.org, kind: FlinkSessionJob, reads: [spec.job.state, status]}
+  - {group: flink.apache.org, kind: FlinkDeployment, reads: [spec.job, status]}
+  - {group: flink.apache.org, kind: FlinkSessionJob, reads: [spec.job, status]}
   - {group: flink.apache.org, kind: FlinkStateSnapshot, reads: [status.error, status.state]}
   - {group: flow.volcano.sh, kind: JobFlow, reads: [status.state.message, status.state.phase]}
   - {group: flow.volcano.sh, kind: JobTemplate}
@@ -690,10 +690,10 @@ match:
   - {group: notification.toolkit.fluxcd.io, kind: Alert, reads: [status]}
   - {group: notification.toolkit.fluxcd.io, kind: Provider, reads: [status]}
   - {group: notification.toolkit.fluxcd.io, kind: Receiver}
-  - {group: numaflow.numaproj.io, kind: InterStepBufferService, reads: [status]}
+  - {group: numaflow.numaproj.io, kind: InterStepBufferService, reads: [spec.lifecycle.desiredPhase, status]}
   - {group: numaflow.numaproj.io, kind: MonoVertex, reads: [spec.lifecycle.desiredPhase, status]}
   - {group: numaflow.numaproj.io, kind: Pipeline, reads: [spec.lifecycle.desiredPhase, status]}
-  - {group: numaflow.numaproj.io, kind: ServingPipeline, reads: [status]}
+  - {group: numaflow.numaproj.io, kind: ServingPipeline, reads: [spec.lifecycle.desiredPhase, status]}
   - {group: numaflow.numaproj.io, kind: Vertex, reads: [spec.lifecycle.desiredPhase, status]}
   - {group: numaplane.numaproj.io, kind: ISBServiceRollout, reads: [status]}
   - {group: numaplane.numaproj.io, kind: MonoVertexRollout, reads: [status]}
@@ -947,12 +947,12 @@ match:
   - {group: serving.knative.dev, kind: Service}
   - {group: serving.kserve.io, kind: ClusterServingRuntime}
   - {group: serving.kserve.io, kind: ClusterStorageContainer}
-  - {group: serving.kserve.io, kind: InferenceGraph}
-  - {group: serving.kserve.io, kind: InferenceService, reads: [status.modelStatus.lastFailureInfo.message, status.modelStatus.transitionStatus]}
-  - {group: serving.kserve.io, kind: LLMInferenceService}
+  - {group: serving.kserve.io, kind: InferenceGraph, reads: [status.modelStatus]}
+  - {group: serving.kserve.io, kind: InferenceService, reads: [status.modelStatus]}
+  - {group: serving.kserve.io, kind: LLMInferenceService, reads: [status.modelStatus]}
   - {group: serving.kserve.io, kind: LLMInferenceServiceConfig}
   - {group: serving.kserve.io, kind: ServingRuntime}
-  - {group: serving.kserve.io, kind: TrainedModel}
+  - {group: serving.kserve.io, kind: TrainedModel, reads: [status.modelStatus]}
   - {group: sinks.knative.dev, kind: IntegrationSink}
   - {group: sinks.knative.dev, kind: JobSink}
   - {group: snapshot.kubevirt.io, kind: VirtualMachineRestore, reads: [status.complete, status.message]}
@@ -995,9 +995,8 @@ match:
   - {group: tekton.dev, kind: VerificationPolicy}
   - {group: telemetry.istio.io, kind: Telemetry, reads: [status]}
   - {group: template.openshift.io, kind: TemplateInstance}
-  - {group: tower.ansible.com, kind: AnsibleInventory, reads: [status.message]}
   - {group: templates.gatekeeper.sh, kind: ConstraintTemplate, reads: [status.byPod, status.created]}
-  - {group: tower.ansible.com, kind: AnsibleInventory, reads: [status.error, status.message]}
+  - {group: tower.ansible.com, kind: AnsibleInventory, reads: [status.message]}
   - {group: tower.ansible.com, kind: AnsibleJob, reads: [status.ansibleJobResult.error_message, status.ansibleJobResult.status]}
   - {group: tower.ansible.com, kind: AnsibleWorkflow, reads: [status.ansibleWorkflowResult.status, status.message]}
   - {group: tower.ansible.com, kind: JobTemplate, reads: [status.message]}
