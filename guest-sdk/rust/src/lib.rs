@@ -29,6 +29,8 @@
 mod checks;
 mod condition;
 mod document;
+#[cfg(any(test, all(target_arch = "wasm32", feature = "allocator")))]
+mod heap;
 mod host;
 mod json;
 mod object;

@@ -20,6 +20,7 @@ pub const RUST: Language = Language {
             "rust/src/checks.rs",
             "rust/src/condition.rs",
             "rust/src/document.rs",
+            "rust/src/heap.rs",
             "rust/src/host.rs",
             "rust/src/json.rs",
             "rust/src/lib.rs",
