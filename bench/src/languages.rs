@@ -24,7 +24,7 @@ pub fn run(figures: &mut Figures) -> Result<()> {
     figures.show("  time per object", rust, "µs");
     for name in names {
         let Some(rule) = build(&examples.join(&name))? else {
-            println!("  {name}: not measured, because its toolchain is not installed");
+            eprintln!("{name}: not measured, because its toolchain is not installed");
             continue;
         };
         let micros = measure(figures, &name, &rule)?;

@@ -54,13 +54,17 @@ fn create(ns: &Namespace, numbers: Range<u32>) {
         widget
     };
     let items: Vec<Value> = numbers.map(widget).collect();
-    ns.run("kubectl create --validate=false -f -", json!({"apiVersion": "v1", "kind": "List", "items": items}).to_string());
+    ns.run(
+        "kubectl create --validate=false -f -",
+        json!({"apiVersion": "v1", "kind": "List", "items": items}).to_string(),
+    );
 }
 
 /// The write goes straight to a socket, so that starting kubectl is not counted.
 fn latency(ns: &Namespace, proxy: &Proxy, of_type: &str) -> Result<f64> {
     let set_ready = |is_ready| -> Result<()> {
-        let (body, mut server) = (json!({"status": status(is_ready)}).to_string(), TcpStream::connect(&proxy.upstream)?);
+        let (body, mut server) =
+            (json!({"status": status(is_ready)}).to_string(), TcpStream::connect(&proxy.upstream)?);
         let request = format!(
             "PATCH /apis/{}/v1/namespaces/{}/widgets/w0 HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\
              Content-Type: application/merge-patch+json\r\nContent-Length: {}\r\n\r\n{body}",

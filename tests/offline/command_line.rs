@@ -34,6 +34,15 @@ fn the_table_has_a_row_for_each_object_and_a_summary() {
 }
 
 #[test]
+fn a_long_table_keeps_its_order_and_its_columns() {
+    let objects: Vec<String> = (0..9000).map(|n| HEALTHY.replace("settings", &format!("n{n}"))).collect();
+    let ran = eval("", &objects.iter().map(String::as_str).collect::<Vec<_>>()).exits(0);
+    let rows: Vec<&str> = ran.stdout.lines().skip(1).collect();
+    assert!((0..9000).all(|n| rows[n].starts_with(&format!("healthy  ConfigMap  n{n:<4}  Exists"))), "{}", rows[0]);
+    assert_eq!(rows[9000..], ["9000 healthy"]);
+}
+
+#[test]
 fn json_is_one_document_with_results_in_input_order() {
     let ran = eval("-o json", &[HEALTHY, FAILED]).exits(1);
     let report = ran.json();

@@ -3,12 +3,15 @@
 use super::table::Columns;
 use anstyle::{AnsiColor, Style};
 use kubehale::{Outcome, Report, Status};
+use rayon::prelude::*;
 use std::borrow::Cow;
 use std::io::{self, Write};
 use std::time::Duration;
 
 /// With more objects than this, the healthy ones would scroll the others off the screen.
 const MAX_ROWS_WITH_HEALTHY: usize = 40;
+
+const ROWS_PER_PART: usize = 256;
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     write_rows(&Vec::from_iter(report.outcomes()), false, out)?;
@@ -38,24 +41,44 @@ fn write_rows(outcomes: &[&Outcome], has_hints: bool, out: &mut dyn Write) -> io
     let header = ["STATUS", if shows_namespace { "NAMESPACE" } else { "" }, "KIND", "NAME", "REASON"];
     let mut columns = Columns::default();
     columns.fit(&header);
-    for outcome in outcomes {
-        columns.fit(&cells(outcome, shows_namespace, String::new()));
-        notes(outcome, has_hints).iter().for_each(|[label, ..]| columns.fit(&["", "", &format!("└─ {label}"), "", ""]));
-    }
+    let fit = |outcomes: &[&Outcome]| {
+        let mut columns = Columns::default();
+        for outcome in outcomes {
+            columns.fit(&cells(outcome, shows_namespace, String::new()));
+            for [label, ..] in notes(outcome, has_hints) {
+                columns.fit(&["", "", &format!("└─ {label}"), "", ""]);
+            }
+        }
+        columns
+    };
+    in_parts(outcomes, fit).iter().for_each(|part| columns.widen_to(part));
 
     if !outcomes.is_empty() {
         columns.write(out, Style::new(), &header)?;
     }
-    for outcome in outcomes {
-        columns.write(out, style(outcome), &cells(outcome, shows_namespace, explanation(outcome)))?;
-        for [label, name, text] in notes(outcome, has_hints) {
-            columns.write(out, Style::new(), &["", "", &format!("└─ {label}"), &name, &text])?;
+    let render = |outcomes: &[&Outcome]| -> io::Result<Vec<u8>> {
+        let mut text = Vec::new();
+        for outcome in outcomes {
+            columns.write(&mut text, style(outcome), &cells(outcome, shows_namespace, explanation(outcome)))?;
+            for [label, name, note] in notes(outcome, has_hints) {
+                columns.write(&mut text, Style::new(), &["", "", &format!("└─ {label}"), &name, &note])?;
+            }
+            for line in outcome.logs() {
+                columns.write(&mut text, Style::new(), &["", "", "log", "", line])?;
+            }
         }
-        for line in outcome.logs() {
-            columns.write(out, Style::new(), &["", "", "log", "", line])?;
-        }
+        Ok(text)
+    };
+    let mut parts = outcomes.chunks(32 * ROWS_PER_PART).flat_map(|batch| in_parts(batch, render));
+    parts.try_for_each(|text| out.write_all(&text?))
+}
+
+/// What `work` gives for each part of the rows, in order, and on all cores if there are several.
+fn in_parts<T: Send>(outcomes: &[&Outcome], work: impl Fn(&[&Outcome]) -> T + Send + Sync) -> Vec<T> {
+    match outcomes.len() <= ROWS_PER_PART {
+        true => vec![work(outcomes)],
+        false => outcomes.par_chunks(ROWS_PER_PART).map(work).collect(),
     }
-    Ok(())
 }
 
 /// What stands below an outcome: a label, a name and a text each.

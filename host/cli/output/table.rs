@@ -20,8 +20,12 @@ impl<const N: usize> Default for Columns<N> {
 impl<const N: usize> Columns<N> {
     pub fn fit(&mut self, cells: &[impl AsRef<str>; N]) {
         for (width, cell) in self.0.iter_mut().zip(cells).take(N - 1) {
-            *width = printable(cell.as_ref()).width().clamp(*width, MAX_COLUMN_WIDTH);
+            *width = width_of(&printable(cell.as_ref())).clamp(*width, MAX_COLUMN_WIDTH);
         }
+    }
+
+    pub fn widen_to(&mut self, other: &Self) {
+        self.0 = std::array::from_fn(|at| self.0[at].max(other.0[at]));
     }
 
     /// Writes one row; `style` is for its first cell.
@@ -30,14 +34,26 @@ impl<const N: usize> Columns<N> {
         for (index, (width, cell)) in self.0.iter().zip(cells).enumerate() {
             let (text, style) = (printable(cell.as_ref()), if index == 0 { style } else { Style::new() });
             if !text.is_empty() {
-                write!(out, "{:1$}{style}{text}{style:#}", "", std::mem::take(&mut padding))?;
+                while padding > 0 {
+                    let spaces = &[b' '; MAX_COLUMN_WIDTH][..padding.min(MAX_COLUMN_WIDTH)];
+                    out.write_all(spaces)?;
+                    padding -= spaces.len();
+                }
+                match style.is_plain() {
+                    true => out.write_all(text.as_bytes())?,
+                    false => write!(out, "{style}{text}{style:#}")?,
+                }
             }
             if *width > 0 || !text.is_empty() {
-                padding += width.saturating_sub(text.width()) + 2;
+                padding += width.saturating_sub(width_of(&text)) + 2;
             }
         }
         writeln!(out)
     }
+}
+
+fn width_of(printable: &str) -> usize {
+    if printable.is_ascii() { printable.len() } else { printable.width() }
 }
 
 /// A table that is small enough to hold.
