@@ -29,7 +29,11 @@ impl<'a> Evaluator<'a> {
                 self.select(at, &target, Value::String(Text::Read(name)), *is_optional)
             }
             Op::Index { is_optional } => {
-                let (target, key) = (self.eval(&args[0])?, self.eval(&args[1])?);
+                let target = self.eval(&args[0])?;
+                if matches!(target, Value::Optional(None)) {
+                    return Ok(target);
+                }
+                let key = self.eval(&args[1])?;
                 self.select(at, &target, key, *is_optional)
             }
             Op::Has(name) => {
@@ -57,7 +61,7 @@ impl<'a> Evaluator<'a> {
                 Value::String(text) => Ok(Value::Bool(regex.is_match(&text))),
                 other => Err(Fault::NoOverload.in_call(at, "matches", &[other])),
             },
-            Op::Fallback { unwraps } => self.fallback(at, *unwraps, args),
+            Op::Fallback { unwraps } => self.fallback(*unwraps, args),
             Op::Fold { fold, variable } => self.fold(at, *fold, variable, args),
         }
     }
@@ -150,12 +154,12 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn fallback(&mut self, at: usize, unwraps: bool, args: &'a [Expr]) -> Evaluated<'a> {
+    /// As in Flux, a value that is not an optional stands as it is.
+    fn fallback(&mut self, unwraps: bool, args: &'a [Expr]) -> Evaluated<'a> {
         match self.eval(&args[0])? {
             Value::Optional(None) => self.eval(&args[1]),
             Value::Optional(Some(inner)) if unwraps => Ok(Rc::unwrap_or_clone(inner)),
-            some @ Value::Optional(_) => Ok(some),
-            other => Err(Fault::NoOverload.in_call(at, if unwraps { "orValue" } else { "or" }, &[other])),
+            other => Ok(other),
         }
     }
 

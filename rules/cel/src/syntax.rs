@@ -70,7 +70,7 @@ impl Fold {
         Some(match (name, arguments) {
             ("all", 2) => Self::All,
             ("exists", 2) => Self::Exists,
-            ("exists_one" | "existsOne", 2) => Self::ExistsOne,
+            ("exists_one", 2) => Self::ExistsOne,
             ("filter", 2) => Self::Filter,
             ("map", 2 | 3) => Self::Map,
             ("optMap", 2) => Self::OptMap,

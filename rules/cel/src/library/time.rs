@@ -25,7 +25,6 @@ pub fn call<'a>(name: &str, args: &[Value<'a>]) -> Outcome<'a> {
         ("timestamp", [same @ Timestamp(_)]) | ("duration", [same @ Duration(_)]) => Ok(same.clone()),
         ("timestamp", [Int(seconds)]) => timestamp(i128::from(*seconds) * SECOND),
         ("timestamp", [String(text)]) => timestamp(time::parse(text).ok_or_else(|| unlike("2026-01-31T12:00:00Z"))?),
-        ("duration", [Int(nanos)]) => Ok(Duration(*nanos)),
         ("duration", [String(text)]) => duration(text).map(Duration).ok_or_else(|| unlike("1h30m")),
         (".getHours", [Duration(nanos)]) => Ok(Int(nanos / 3_600_000_000_000)),
         (".getMinutes", [Duration(nanos)]) => Ok(Int(nanos / 60_000_000_000)),
