@@ -5,6 +5,7 @@ use crate::fault::{Evaluated, Fault};
 use crate::reads::Read;
 use crate::syntax::{Expr, Fold};
 use crate::value::Value;
+use kubehale_sdk::Json;
 
 type Items<'i, 'a> = Box<dyn Iterator<Item = Value<'a>> + 'i>;
 
@@ -26,8 +27,10 @@ impl<'a> Evaluator<'a> {
             }
             other => return Err(Fault::Invalid(format!("this is {}, not a list", other.described())).at(target.at)),
         };
-        if let Some(empty) = range.source().filter(|json| json.is_empty()) {
-            self.reads.note(Read::Present(empty));
+        // The loop selects nothing from keys or scalars, so nothing else would show them.
+        let is_flat = |json: &Json<'_>| json.items().next().is_none_or(|first| !first.raw().starts_with(['{', '[']));
+        if let Some(flat) = range.source().filter(is_flat) {
+            self.reads.note(Read::Present(flat));
         }
         match (fold, bodies) {
             (Fold::All | Fold::Exists, _) => self.quantify(fold == Fold::Exists, variable, items, &bodies[0]),

@@ -35,6 +35,7 @@ pub fn call<'a>(name: &str, args: &[Value<'a>]) -> Outcome<'a> {
             position(text, text[from..].find(&**part).map(|found| from + found))
         }
         (".lastIndexOf", [Str(part)]) => position(text, text.rfind(&**part)),
+        (".lastIndexOf", [Str(part), Int(from)]) if !part.is_empty() && offset(text, *from)? == text.len() => Int(-1),
         (".lastIndexOf", [Str(part), Int(from)]) => {
             let end = text.floor_char_boundary(offset(text, *from)? + part.len());
             position(text, text[..end].rfind(&**part))
