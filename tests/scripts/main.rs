@@ -1,0 +1,3 @@
+//! Other tools' health checks, run unchanged by the built-in interpreters.
+
+mod lua;
