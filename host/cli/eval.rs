@@ -23,6 +23,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Result<Exit> {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     grow_heaps_in_large_steps();
+    arguments.judging.expressions.refuse_events()?;
     let checker = arguments.judging.builder()?.build()?;
     let objects = read_objects(&arguments.inputs)?;
     if objects.is_empty() && !arguments.judging.allow_empty {

@@ -1,5 +1,6 @@
 //! Flags that several commands share.
 
+mod expression;
 mod fetch;
 
 use anyhow::Result;
@@ -20,6 +21,11 @@ pub struct RuleOptions {
     #[arg(long, value_name = "MODULE")]
     rule: Vec<String>,
 
+    /// Use the health checks of an argocd-cm, Argo CD's chart values, a resource_customizations
+    /// directory, or a Flux Kustomization or HelmRelease; may be repeated
+    #[arg(long, value_name = "FILE|DIR")]
+    import: Vec<PathBuf>,
+
     /// Do not run if a CRD's rule is skipped, or only the generic rule matches a kind
     #[arg(long)]
     require_rule: bool,
@@ -37,6 +43,8 @@ impl RuleOptions {
         for module in &self.rule {
             builder = builder.bind(Binding::module(module)?);
         }
+        builder = self.import.iter().try_fold(builder, CheckerBuilder::import)?;
+        builder.warnings().iter().for_each(|warning| super::output::warning(warning));
         Ok(builder.require_rule(self.require_rule))
     }
 
@@ -78,11 +86,14 @@ pub struct JudgeOptions {
     /// Show what rules log
     #[arg(long)]
     logs: bool,
+
+    #[command(flatten)]
+    pub expressions: expression::ExpressionOptions,
 }
 
 impl JudgeOptions {
     pub fn builder(&self) -> Result<CheckerBuilder> {
-        let builder = self.rules.builder()?.strict(self.strict).keep_logs(self.logs);
+        let builder = self.expressions.apply(self.rules.builder()?)?.strict(self.strict).keep_logs(self.logs);
         let builder = self.allow.iter().copied().fold(builder, CheckerBuilder::allow);
         let builder = self.ignore.iter().cloned().fold(builder, CheckerBuilder::ignore);
         Ok(self.now.into_iter().fold(builder, CheckerBuilder::now))

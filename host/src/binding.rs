@@ -10,9 +10,10 @@ pub(crate) use source::{Loader, Source};
 
 use crate::sandbox::limits::{Limits, MAX_MEMORY_BYTES};
 use crate::sandbox::{Grants, Program, lock};
+use crate::script::{self, Scripts};
 use crate::{Error, KindMatch, Manifest, Result, Rule, RuleError};
 use serde::Serialize;
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 /// Says which kinds a rule judges, and with what params and limits: one entry of the config's `rules`.
 ///
@@ -32,6 +33,7 @@ pub struct Binding {
     /// In place of the manifest's, if there are any.
     pub(crate) matches: Vec<KindMatch>,
     pub(crate) params: String,
+    pub(crate) scripts: Scripts,
     pub(crate) limits: Limits,
     pub(crate) secrets: bool,
     pub(crate) ignores_reads: bool,
@@ -65,6 +67,7 @@ impl Binding {
             origin: None,
             matches: Vec::new(),
             params: "{}".into(),
+            scripts: Scripts::default(),
             limits: Limits::default(),
             secrets: false,
             ignores_reads: false,
@@ -117,11 +120,18 @@ pub(crate) struct Bound {
     rule: OnceLock<Rule>,
     loading: Mutex<()>,
     program: OnceLock<Result<Result<Program, RuleError>>>,
+    checking_generation: OnceLock<Option<Arc<Bound>>>,
 }
 
 impl Bound {
     pub(crate) fn new(binding: Binding, level: Level) -> Self {
-        Self { binding, level, rule: OnceLock::new(), loading: Mutex::default(), program: OnceLock::new() }
+        Self { binding, level, rule: OnceLock::new(), loading: Mutex::default(), program: OnceLock::new(), checking_generation: OnceLock::new() }
+    }
+
+    /// The same binding with the generation check, if it is a script that leaves that open.
+    pub(crate) fn checking_generation(self: &Arc<Self>) -> Arc<Self> {
+        let twin = || Some(Arc::new(Self::new(self.binding.checking_generation(true)?, self.level)));
+        Arc::clone(self.checking_generation.get_or_init(twin).as_ref().unwrap_or(self))
     }
 
     fn placed(&self, error: Error) -> Error {
@@ -156,8 +166,16 @@ impl Bound {
     /// when it was asked, which is then what each of its objects reports.
     pub(crate) fn program(&self, loader: &Loader, now: i64) -> Result<&Result<Program, RuleError>> {
         let rule = self.rule(loader)?;
-        let program = self.program.get_or_init(|| self.start(rule, loader, now).map_err(|error| self.placed(error)));
+        let program = self.program.get_or_init(|| self.start(rule, loader, now));
         program.as_ref().map_err(Error::clone)
+    }
+
+    fn refused(&self, rule: &Rule, refusal: &str) -> Error {
+        let in_general = || self.placed(Error::config(format_args!("{} refuses its params: {refusal}", rule.name())));
+        match self.binding.scripts.syntax_error(refusal).map(Error::config) {
+            Some(error) if self.level == Level::Crd => self.placed(error),
+            error => error.unwrap_or_else(in_general),
+        }
     }
 
     fn start(&self, rule: &Rule, loader: &Loader, now: i64) -> Result<Result<Program, RuleError>> {
@@ -169,10 +187,14 @@ impl Bound {
         let params = rule.manifest().map_or_else(|| params.clone(), |manifest| manifest.params_under(params));
         let grants = Grants { params: params.into(), limits: *limits, secrets: *secrets, lookups };
         let sandbox = loader.sandbox()?;
-        let program = sandbox.load(rule, grants, matches!(source, Source::Builtin(_)))?;
+        let program = match script::interpreter_in(rule) {
+            Some(interpreter) => sandbox.load(&interpreter, grants, true),
+            None => sandbox.load(rule, grants, matches!(source, Source::Builtin(_))),
+        };
+        let program = program.map_err(|error| self.placed(error))?;
         match sandbox.check_params(&program, now) {
             Ok(Ok(())) => Ok(Ok(program)),
-            Ok(Err(refusal)) => Err(Error::config(format_args!("{} refuses its params: {refusal}", rule.name()))),
+            Ok(Err(refusal)) => Err(self.refused(rule, &refusal)),
             Err(broke) => Ok(Err(broke)),
         }
     }

@@ -1,6 +1,7 @@
 //! Puts a [`Checker`] together.
 
 mod fetching;
+mod scripts;
 
 use crate::binding::{Bindings, Loader};
 use crate::checker::Settings;
@@ -21,6 +22,7 @@ pub struct CheckerBuilder {
     on_compile: Option<CompileObserver>,
     settings: Settings,
     fetch: FetchSettings,
+    warnings: Vec<String>,
 }
 
 impl CheckerBuilder {
@@ -35,7 +37,8 @@ impl CheckerBuilder {
         self.fetch.mirrors.extend(config.mirrors);
         self.fetch.servers.extend(config.servers);
         self.fetch.lock_file = Some(path.as_ref().with_file_name(LOCK_FILE_NAME));
-        Ok(self)
+        self.settings.checks_generation = config.checks_generation.or(self.settings.checks_generation);
+        config.imports.iter().try_fold(self, Self::with_import)
     }
 
     /// Adds a rule that wins over the config's and the built-in ones.
@@ -109,10 +112,12 @@ impl CheckerBuilder {
         self
     }
 
-    /// Makes the checker. No rule is compiled yet, but one whose kinds only its manifest tells is fetched.
+    /// Makes the checker. Scripts are parsed. No other rule is compiled yet, but one whose kinds only
+    /// its manifest tells is fetched.
     ///
     /// # Errors
-    /// If a pattern could never match, or a rule whose kinds only its manifest tells cannot be read.
+    /// If a pattern could never match, a script has a syntax error, or a rule whose kinds only its
+    /// manifest tells cannot be read.
     pub fn build(self) -> Result<Checker> {
         let bindings = Bindings::new(self.bindings, self.settings.revision.as_deref());
         let mut loader = Loader::new(self.cache_dir, self.fetch);
@@ -120,6 +125,7 @@ impl CheckerBuilder {
         for bound in bindings.iter().filter(|bound| bound.level < Level::Builtin) {
             bound.matches(&loader)?.into_iter().try_for_each(|pattern| pattern.check().map_err(Error::config))?;
         }
+        crate::script::check_all(&bindings, &loader)?;
         Ok(Checker::new(bindings, loader, self.settings))
     }
 }

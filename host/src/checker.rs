@@ -40,6 +40,8 @@ pub(crate) struct Settings {
     pub(crate) now: Option<SystemTime>,
     pub(crate) keep_logs: bool,
     pub(crate) requires_rule: bool,
+    /// For scripts that leave it open; unless set, they make the check only on live objects.
+    pub(crate) checks_generation: Option<bool>,
     pub(crate) revision: Option<String>,
 }
 
@@ -161,7 +163,11 @@ impl Checker {
 
     pub(crate) fn judge_for(&self, kind: &Kind) -> Result<Judge> {
         let Inner { bindings, loader, settings, .. } = &*self.0;
-        Judge::new(loader, bindings.choose(loader, kind)?, kind, settings, self.now())
+        let mut choice = bindings.choose(loader, kind)?;
+        if settings.checks_generation.unwrap_or(kind.is_live) {
+            choice.winner.bound = choice.winner.bound.checking_generation();
+        }
+        Judge::new(loader, choice, kind, settings, self.now())
     }
 
     /// Decides whether an outcome that no rule gave passes.

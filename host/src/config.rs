@@ -4,7 +4,9 @@ mod sources;
 
 use crate::binding::Source;
 use crate::fetch::{Mirror, Server, Trust};
+use crate::import::Import;
 use crate::sandbox::limits::MAX_MEMORY_BYTES;
+use crate::script::{self, Text};
 use crate::{Binding, Digest, Error, KindMatch, Result, yaml};
 use serde::Deserialize;
 use serde_json::Value;
@@ -14,15 +16,19 @@ use std::path::Path;
 
 pub(crate) struct Config {
     pub(crate) rules: Vec<Binding>,
+    pub(crate) imports: Vec<Import>,
+    pub(crate) checks_generation: Option<bool>,
     pub(crate) trust: Vec<Trust>,
     pub(crate) mirrors: Vec<Mirror>,
     pub(crate) servers: Vec<Server>,
 }
 
 #[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 struct File {
     rules: List<Entry>,
+    import: List<String>,
+    check_generation: Option<bool>,
     trust: List<TrustEntry>,
     mirrors: List<MirrorEntry>,
     registries: List<RegistryEntry>,
@@ -32,11 +38,15 @@ struct File {
 type List<T> = Option<Vec<Spanned<T>>>;
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 struct Entry {
     #[serde(rename = "match")]
     kinds: Option<yaml::OneOrMany<KindMatch>>,
     module: Option<String>,
+    lua: Option<Spanned<String>>,
+    cel: Option<script::Cel>,
+    condition: Option<script::Condition>,
+    check_generation: Option<bool>,
     digest: Option<String>,
     params: Option<Value>,
     limits: Option<Limits>,
@@ -53,13 +63,15 @@ struct Limits {
 impl Config {
     pub(crate) fn read(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
-        let text = yaml::read_text(path).map_err(Error::config)?;
-        let file: File = yaml::parse(&name, &text).map_err(Error::config)?.unwrap_or_default();
+        let text = Text::read(path)?;
+        let file: File = yaml::parse(&name, text.as_str()).map_err(Error::config)?.unwrap_or_default();
         let base = path.parent().unwrap_or(Path::new(""));
         Ok(Self {
             rules: each(&name, file.rules, |entry, origin| {
-                Ok(Binding { origin: Some(origin), ..entry.into_binding(base)? })
+                Ok(Binding { origin: Some(origin), ..entry.into_binding(base, &text)? })
             })?,
+            imports: each(&name, file.import, |path, _| Import::read(&base.join(path)))?,
+            checks_generation: file.check_generation,
             trust: each(&name, file.trust, |entry, _| entry.into_trust(base))?,
             mirrors: each(&name, file.mirrors, |entry, _| entry.into_mirror(base))?,
             servers: each(&name, file.registries, |entry, _| entry.into_server(base))?,
@@ -77,12 +89,39 @@ fn each<T, U>(file: &str, entries: List<T>, convert: impl Fn(T, String) -> Resul
 }
 
 impl Entry {
-    fn into_binding(self, base: &Path) -> Result<Binding> {
-        let module = self
-            .module
-            .ok_or_else(|| Error::config("the rule needs a `module`, such as ./rule.wasm or builtin:always-healthy"))?;
-        let digest = self.digest.map(|digest| digest.parse::<Digest>()).transpose()?;
-        let mut binding = Binding::of(Source::parse(&module, digest, base)?).secrets(self.secrets.unwrap_or(false));
+    /// What judges: a module or a script.
+    fn rule(&self, base: &Path, file: &Text) -> Result<Binding> {
+        let lua = self.lua.as_ref().map(|lua| script::lua(file.spanned(lua)));
+        let cel = self.cel.as_ref().map(|cel| cel.binding(file));
+        let condition = self.condition.as_ref().map(|condition| condition.binding(file));
+        let mut scripts = [lua, cel, condition].into_iter().flatten();
+        let mistake = match (&self.module, scripts.next(), scripts.next()) {
+            (Some(_), None, _) if self.check_generation.is_some() => {
+                "`checkGeneration` is for `lua`, `cel` and `condition`; a module takes `params`"
+            }
+            (Some(module), None, _) => {
+                let digest = self.digest.as_deref().map(str::parse::<Digest>).transpose()?;
+                return Source::parse(module, digest, base).map(Binding::of);
+            }
+            (None, Some(_), None) if self.params.is_some() || self.digest.is_some() => {
+                "`params` and `digest` are for a `module`; a script takes neither"
+            }
+            (None, Some(_), None) if self.kinds.is_none() => {
+                "a script needs a `match`, such as {group: acme.example, kind: Widget}"
+            }
+            (None, Some(script), None) => {
+                return Ok(self.check_generation.and_then(|checks| script.checking_generation(checks)).unwrap_or(script));
+            }
+            (None, None, _) => {
+                "the rule needs a `module`, such as ./rule.wasm or builtin:always-healthy, or else `lua`, `cel` or `condition`"
+            }
+            _ => "a rule has one of `module`, `lua`, `cel` and `condition`; make a rule of each",
+        };
+        Err(Error::config(mistake))
+    }
+
+    fn into_binding(self, base: &Path, file: &Text) -> Result<Binding> {
+        let mut binding = self.rule(base, file)?.secrets(self.secrets.unwrap_or(false));
         for kinds in self.kinds.into_iter().flat_map(|kinds| kinds.0) {
             kinds.check().map_err(Error::config)?;
             binding = binding.matching(kinds);

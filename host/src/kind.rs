@@ -44,6 +44,8 @@ pub(crate) struct Kind {
     pub(crate) crd: Option<Object>,
     /// Why its CustomResourceDefinition could not be read, if it may have one.
     pub(crate) crd_unreadable: Option<String>,
+    /// Whether its objects come from a cluster.
+    pub(crate) is_live: bool,
 }
 
 impl Kind {
@@ -63,6 +65,7 @@ impl Kind {
             reports_status: None,
             crd: None,
             crd_unreadable: None,
+            is_live: false,
         }
     }
 

@@ -1,3 +1,7 @@
 //! Other tools' health checks, run unchanged by the built-in interpreters.
 
+mod authoring;
+mod binding;
+mod imports;
 mod lua;
+mod objects;

@@ -3,10 +3,10 @@
 mod component;
 
 use super::language::{self, Language};
-use super::{MANIFEST_FILE, RULE_FILE};
+use super::RULE_FILE;
 use crate::cli::output::{self, printable};
 use anyhow::{Context, Result};
-use kubehale::{Checker, Manifest, Rule};
+use kubehale::{Checker, Rule};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -31,7 +31,7 @@ pub fn run(Arguments { dir, component, out }: Arguments) -> Result<()> {
 
 /// Writes the rule to `out`, unless the host would refuse to load it.
 pub fn build(dir: &Path, component: Option<&Path>, out: &Path) -> Result<Rule> {
-    let manifest = Manifest::from_file(dir.join(MANIFEST_FILE))?;
+    let manifest = language::manifest(dir)?;
     let wasm = component.map_or_else(|| compile(dir), language::read)?;
     let source = component.unwrap_or(dir).display().to_string();
     let rule = Rule::from_bytes(&source, component::with_manifest(&wasm, &manifest).context(source.clone())?)?;

@@ -3,14 +3,17 @@
 mod c;
 mod go;
 mod rust;
+mod script;
 mod tool;
 mod wasip1;
+
+pub use script::manifest;
 
 use anyhow::{Context, Result, bail};
 use std::path::Path;
 
 /// The first is what `new` uses by default. If a directory fits several, `build` takes the first.
-const ALL: &[&Language] = &[&rust::RUST, &go::GO, &c::C];
+const ALL: &[&Language] = &[&rust::RUST, &go::GO, &c::C, &script::LUA, &script::CEL, &script::CONDITION];
 
 /// Where `new` puts the SDK, within the rule's directory.
 pub const SDK_DIR: &str = "kubehale-sdk";

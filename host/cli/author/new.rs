@@ -39,7 +39,8 @@ pub fn run(Arguments { dir, group, kind, from_crd, lang }: Arguments) -> Result<
         Some(file) => Subject::of_crd(&file, group.as_deref(), kind.as_deref())?,
         None => Subject::new(&group.unwrap_or_default(), "v1", &kind.unwrap_or_default())?,
     };
-    let source = COMMON.iter().chain(lang.template).map(|file| (dir.join(file.path()), subject.fill(file.content)));
+    let common = COMMON.iter().filter(|file| lang.template.iter().all(|own| own.path() != file.path()));
+    let source = common.chain(lang.template).map(|file| (dir.join(file.path()), subject.fill(file.content)));
     let sdk = lang.sdk.iter().map(|file| (dir.join(SDK_DIR).join(file.path()), file.content.to_owned()));
     let mut files: Vec<(PathBuf, String)> = source.chain(sdk).collect();
 

@@ -1,20 +1,21 @@
 //! `kubehale test`
 
+mod argo;
 mod case;
 mod expectation;
 mod mistakes;
 mod report;
 mod trial;
 
-use super::{CASES_FILE, MANIFEST_FILE, RULE_FILE, build};
+use super::{CASES_FILE, MANIFEST_FILE, RULE_FILE, build, language};
 use crate::cli::{Exit, output};
 use anyhow::{Result, ensure};
-use kubehale::{Manifest, Rule};
+use kubehale::Rule;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The rule's directory
+    /// The rule's directory, or one with Argo CD's health_test.yaml files in or below it
     #[arg(default_value = ".")]
     dir: PathBuf,
 
@@ -41,6 +42,10 @@ pub struct Arguments {
 
 pub fn run(mut arguments: Arguments) -> Result<Exit> {
     if arguments.cases.is_empty() {
+        let suites = argo::suites(&arguments.dir)?;
+        if !suites.is_empty() {
+            return argo::run(&suites, &arguments);
+        }
         arguments.cases.push(arguments.dir.join(CASES_FILE));
     }
     let mut cases = Vec::new();
@@ -71,8 +76,8 @@ fn built_rule(dir: &Path) -> Result<Rule> {
     let rule = Rule::from_file(&file, None)?;
     let manifest = dir.join(MANIFEST_FILE);
     ensure!(
-        !manifest.exists() || rule.manifest() == Some(&Manifest::from_file(&manifest)?),
-        "{} has changed since {} was built; run `kubehale build` again",
+        !manifest.exists() || rule.manifest() == Some(&language::manifest(dir)?),
+        "{} or its script has changed since {} was built; run `kubehale build` again",
         manifest.display(),
         file.display()
     );

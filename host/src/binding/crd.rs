@@ -5,7 +5,7 @@ use super::{Binding, Bound, Level, Loader, Ranked, Source};
 use crate::fetch::{Annotated, Remote};
 use crate::kind::Kind;
 use crate::sandbox::lock;
-use crate::{Error, KindMatch, Manifest, Object, Result};
+use crate::{Error, KindMatch, Manifest, Object, Result, script};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
@@ -21,8 +21,8 @@ pub(super) enum Named<T> {
 fn binding_of(crd: &Object, loader: &Loader) -> Result<Named<Binding>> {
     Ok(match loader.fetch_settings().annotation_of(crd)? {
         Annotated::Trusted(reference) => Named::Rule(Binding::of(Source::Remote(Remote::OfCrd(reference), None))),
-        Annotated::Untrusted(why) => Named::Refused(why),
-        Annotated::No => Named::Nothing,
+        Annotated::Untrusted(why) => script::of_crd(crd)?.map_or(Named::Refused(why), Named::Rule),
+        Annotated::No => script::of_crd(crd)?.map_or(Named::Nothing, Named::Rule),
     })
 }
 

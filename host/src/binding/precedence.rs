@@ -15,10 +15,16 @@ use std::sync::Arc;
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Level {
+    /// An expression flag such as `--success`, or [`CheckerBuilder::bind_all`](crate::CheckerBuilder::bind_all).
+    Expression,
     /// `--rule`, or [`CheckerBuilder::bind`](crate::CheckerBuilder::bind).
     Flag,
     /// The config's `rules`.
     Config,
+    /// A file of Argo CD or Flux that is imported.
+    Import,
+    /// An imported directory of Argo CD's scripts, which yields to `argocd-cm` as it does there.
+    ImportedLibrary,
     /// The rule that the kind's CustomResourceDefinition names.
     Crd,
     /// A rule that comes with kubehale.

@@ -11,6 +11,9 @@ pub struct KindMatch {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     version: Option<String>,
     kind: String,
+    /// Argo CD's `*/*` needs a group.
+    #[serde(skip)]
+    skips_core_group: bool,
 }
 
 /// How closely a pattern fits a kind: the greater wins. The fields are in order of weight.
@@ -43,7 +46,11 @@ impl Specificity {
 impl KindMatch {
     /// Matches a kind in any version. The core group is `""`.
     pub fn new(group: &str, kind: &str) -> Self {
-        Self { group: group.into(), version: None, kind: kind.into() }
+        Self { group: group.into(), version: None, kind: kind.into(), skips_core_group: false }
+    }
+
+    pub(crate) fn outside_core_group(self) -> Self {
+        Self { skips_core_group: true, ..self }
     }
 
     /// Names the one version that the rule understands; it is never shown another.
@@ -85,7 +92,7 @@ impl KindMatch {
     }
 
     pub(crate) fn covers(&self, group: &str, kind: &str) -> bool {
-        glob(&self.kind, kind) && glob(&self.group, group)
+        glob(&self.kind, kind) && glob(&self.group, group) && !(self.skips_core_group && group.is_empty())
     }
 
     pub(crate) fn accepts_version(&self, version: &str) -> bool {

@@ -31,7 +31,7 @@ pub struct Manifest {
     lookups: Vec<Entry>,
     /// What a binding's params start from. A script is shipped here, in a copy of its interpreter.
     #[serde(default, skip_serializing_if = "Map::is_empty")]
-    params: Map<String, Value>,
+    pub(crate) params: Map<String, Value>,
 }
 
 fn current_version() -> u32 {

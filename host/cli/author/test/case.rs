@@ -65,7 +65,7 @@ pub fn read(file: &Path) -> Result<Vec<Case>> {
     Ok(cases)
 }
 
-fn read_text(file: &Path) -> Result<String> {
+pub fn read_text(file: &Path) -> Result<String> {
     let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(std::fs::File::open(file)?);
     let mut bytes = Vec::new();
     decoded.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
