@@ -11,6 +11,7 @@ mod objects;
 mod peers;
 mod scale;
 mod served;
+mod scripts;
 mod speed;
 mod startup;
 mod timing;
@@ -24,6 +25,7 @@ type Benchmark = fn(&mut Figures) -> Result<()>;
 #[rustfmt::skip]
 const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("languages", languages::run),
+    ("scripts", scripts::run),
     ("speed", speed::run),
     ("peers", peers::run),
     ("scale", scale::run),

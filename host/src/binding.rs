@@ -125,7 +125,14 @@ pub(crate) struct Bound {
 
 impl Bound {
     pub(crate) fn new(binding: Binding, level: Level) -> Self {
-        Self { binding, level, rule: OnceLock::new(), loading: Mutex::default(), program: OnceLock::new(), checking_generation: OnceLock::new() }
+        Self {
+            binding,
+            level,
+            rule: OnceLock::new(),
+            loading: Mutex::default(),
+            program: OnceLock::new(),
+            checking_generation: OnceLock::new(),
+        }
     }
 
     /// The same binding with the generation check, if it is a script that leaves that open.

@@ -110,7 +110,10 @@ impl Entry {
                 "a script needs a `match`, such as {group: acme.example, kind: Widget}"
             }
             (None, Some(script), None) => {
-                return Ok(self.check_generation.and_then(|checks| script.checking_generation(checks)).unwrap_or(script));
+                return Ok(self
+                    .check_generation
+                    .and_then(|checks| script.checking_generation(checks))
+                    .unwrap_or(script));
             }
             (None, None, _) => {
                 "the rule needs a `module`, such as ./rule.wasm or builtin:always-healthy, or else `lua`, `cel` or `condition`"

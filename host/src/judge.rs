@@ -99,7 +99,8 @@ impl Judge {
         };
         let json = self.projection.apply(&redact_secret(object, self.bound.binding.secrets));
         let related = related.map(|related| (id.clone(), related));
-        let mut run = sandbox.evaluate(program, json, Surroundings { now, reports_status: self.reports_status, related });
+        let mut run =
+            sandbox.evaluate(program, json, Surroundings { now, reports_status: self.reports_status, related });
         run.verdict = run.verdict.map_err(|error| self.bound.binding.scripts.placed(error));
         Outcome::of_run(id, run)
     }

@@ -15,8 +15,10 @@ fn started(language: &str) -> Workdir {
 }
 
 fn ready(observed_generation: i64) -> String {
-    let status = json!({"observedGeneration": observed_generation, "conditions": [{"type": "Ready", "status": "True"}]});
-    json!({"apiVersion": "acme.example/v1", "kind": "Widget", "metadata": {"generation": 2}, "status": status}).to_string()
+    let status =
+        json!({"observedGeneration": observed_generation, "conditions": [{"type": "Ready", "status": "True"}]});
+    json!({"apiVersion": "acme.example/v1", "kind": "Widget", "metadata": {"generation": 2}, "status": status})
+        .to_string()
 }
 
 #[test]
@@ -71,7 +73,8 @@ fn a_rule_that_is_older_than_its_script_is_not_tested() {
 
 fn library(tests: &str) -> Workdir {
     let dir = Workdir::new();
-    dir.write("library/acme.example/Widget/health.lua", SCRIPT).write("library/acme.example/Widget/health_test.yaml", tests);
+    dir.write("library/acme.example/Widget/health.lua", SCRIPT)
+        .write("library/acme.example/Widget/health_test.yaml", tests);
     for phase in ["Healthy", "Degraded", "Missing", "New", "Odd"] {
         dir.write(&format!("library/acme.example/Widget/testdata/{phase}.yaml"), widget(phase));
     }

@@ -24,11 +24,15 @@ fn crd(annotations: serde_json::Value) -> String {
 #[test]
 fn each_language_has_a_config_key() {
     for (script, when_broken) in [
-        ("lua: 'return {status = ({Ready = \"Healthy\", Broken = \"Degraded\"})[obj.status.phase] or \"Progressing\"}'", "degraded"),
+        (
+            "lua: 'return {status = ({Ready = \"Healthy\", Broken = \"Degraded\"})[obj.status.phase] or \"Progressing\"}'",
+            "degraded",
+        ),
         ("cel: {current: \"status.phase == 'Ready'\", failed: \"status.phase == 'Broken'\"}", "failed"),
         ("condition: {success: status.phase = Ready, failure: status.phase = Broken}", "failed"),
     ] {
-        let ran = configured(&format!("{WIDGETS}    {script}")).eval("", ["Ready", "Starting", "Broken"].map(widget).concat());
+        let ran = configured(&format!("{WIDGETS}    {script}"))
+            .eval("", ["Ready", "Starting", "Broken"].map(widget).concat());
         assert_eq!(ran.exits(1).results("status"), ["healthy", "progressing", when_broken]);
     }
 }
@@ -55,7 +59,7 @@ fn a_syntax_error_is_placed_in_the_config_however_the_script_is_written() {
         ("lua: |- # é\r\n\r\n        x = 'é'\r\n        y = = 2\r\n", "6:13"),
         ("lua: |\n      \"a\" = 1\n", "4:7"),
         ("lua: >\n      local a =\n      1 + * 2\n", "5:11"),
-        ("lua: \"x = \\\"\\u00e9\\\"\\nnot_this = = 2\"", "3:40"),
+        ("lua: \"x = \\\"\\u00e9\\\"\\nnot_this = = 2\"", "3:38"),
         ("lua: 'x = ''a'' y = = 2'", "3:25"),
         ("lua: x = = 2", "3:14"),
         ("lua: |\n      if true then\n        x = 1\n\n", "5"),
@@ -70,7 +74,8 @@ fn a_syntax_error_is_placed_in_the_config_however_the_script_is_written() {
 
 #[test]
 fn a_runtime_error_is_that_objects_and_names_both_lines() {
-    let dir = configured(&format!("{WIDGETS}    lua: |\n      local phase = obj.status.phase\n      return phase.a.b\n"));
+    let dir =
+        configured(&format!("{WIDGETS}    lua: |\n      local phase = obj.status.phase\n      return phase.a.b\n"));
     let ran = dir.eval("", widget("Ready") + &object("v1", "ConfigMap", "")).exits(1);
     assert_eq!(ran.results("status"), ["unknown", "healthy"]);
     let message = "script:2: attempt to index field 'a' (a nil value) (kubehale.yaml:5)";

@@ -35,7 +35,9 @@ fn config_map(data: Value) -> String {
 }
 
 fn older(keys: &[&str]) -> String {
-    keys.iter().map(|key| format!("'{key}':\n  health.lua.useOpenLibs: true\n  health.lua: |\n    {}\n", signed(key))).collect()
+    keys.iter()
+        .map(|key| format!("'{key}':\n  health.lua.useOpenLibs: true\n  health.lua: |\n    {}\n", signed(key)))
+        .collect()
 }
 
 /// For each `GROUP/KIND`, the message of the script that judged it, or "-" if none did.
@@ -59,7 +61,14 @@ fn a_key_of_its_own_wins_over_the_older_map() {
         "resource.customizations.health.Pod": signed("core"),
         "resource.customizations.actions.apps_Deployment": "not: [lua",
     })));
-    let kinds = ["acme.example/Widget", "acme.example/Gadget", "Pod", "Service", "apps/Deployment", "serving.knative.dev/Service"];
+    let kinds = [
+        "acme.example/Widget",
+        "acme.example/Gadget",
+        "Pod",
+        "Service",
+        "apps/Deployment",
+        "serving.knative.dev/Service",
+    ];
     assert_eq!(judges(&dir, "--import cm.json", &kinds), ["own", "acme.example/Gadget", "core", "Service", "-", "-"]);
 }
 
@@ -107,7 +116,14 @@ fn a_library_yields_to_argocd_cm_and_both_to_the_config() {
     dir.write("ci/cm.json", config_map(json!({"resource.customizations": older(&["*/G*"])})));
     let rule = format!("{{match: {{group: '*', kind: '*zmo'}}, lua: '{}'}}", signed("config"));
     dir.write("ci/kubehale.yaml", format!("import: [library, cm.json]\nrules: [{rule}]"));
-    let kinds = ["acme.example/Widget", "acme.example/Gadget", "acme.example/Gizmo", "b.example/Thing", "Pod", "apps/Deployment"];
+    let kinds = [
+        "acme.example/Widget",
+        "acme.example/Gadget",
+        "acme.example/Gizmo",
+        "b.example/Thing",
+        "Pod",
+        "apps/Deployment",
+    ];
     let expected = ["acme.example/Widget", "*/G*", "config", "_.example/_", "Pod", "-"];
     assert_eq!(judges(&dir, "--config ci/kubehale.yaml", &kinds), expected);
 }
@@ -116,7 +132,10 @@ fn a_library_yields_to_argocd_cm_and_both_to_the_config() {
 fn two_imports_may_agree_but_not_differ() {
     let dir = Workdir::new();
     for (file, message) in [("a.yaml", "one"), ("b.yaml", "one"), ("c.yaml", "another")] {
-        dir.write(file, format!("{CONFIG_MAP}  resource.customizations.health.acme.example_Widget: {}", signed(message)));
+        dir.write(
+            file,
+            format!("{CONFIG_MAP}  resource.customizations.health.acme.example_Widget: {}", signed(message)),
+        );
     }
     dir.eval("--import a.yaml --import b.yaml", widget("")).exits(0);
     dir.eval("--import a.yaml --import c.yaml", widget("")).exits(2).says("a.yaml:5").says("c.yaml:5");
@@ -124,7 +143,9 @@ fn two_imports_may_agree_but_not_differ() {
 
 #[test]
 fn an_import_names_the_built_in_rules_that_it_shadows() {
-    let shadowing = |keys: &[&str]| importing(&config_map(json!({"resource.customizations": older(keys)})), &widget("Ready")).stderr;
+    let shadowing = |keys: &[&str]| {
+        importing(&config_map(json!({"resource.customizations": older(keys)})), &widget("Ready")).stderr
+    };
     assert_eq!(
         shadowing(&["apps/*Set", "cert-manager.io/Certificate", "acme.example/Widget"]),
         "warning: in.yaml shadows built-in rules: core for apps/DaemonSet, apps/ReplicaSet, apps/StatefulSet; \
@@ -160,7 +181,11 @@ fn flux_expressions_judge_a_kind_or_a_whole_group() {
 
 #[test]
 fn what_cannot_be_imported_is_refused() {
-    let merges = format!("a: &a {{{}}}\nb: [{}]", (0..999).map(|n| format!("k{n}: 1,")).collect::<String>(), "{<<: *a},".repeat(999));
+    let merges = format!(
+        "a: &a {{{}}}\nb: [{}]",
+        (0..999).map(|n| format!("k{n}: 1,")).collect::<String>(),
+        "{<<: *a},".repeat(999)
+    );
     for (file, problem) in [
         (String::new(), "expected an argocd-cm"),
         (widget(""), "expected an argocd-cm"),

@@ -155,7 +155,7 @@ fn runaway_scripts_end_in_a_typed_error() {
         ("while true do pcall(function() while true do end end) end", FuelExhausted),
         ("return ('a'):rep(40):find(('a*'):rep(20) .. 'b')", FuelExhausted),
         ("local s = 'x' while true do s = s .. s end", MemoryLimit),
-        ("pcall(string.rep, 'x', 2^31) return {status = 'Healthy'}", MemoryLimit),
+        ("pcall(string.rep, 'x', 1e9) return {status = 'Healthy'}", MemoryLimit),
         ("local function f() return string.gsub('x', '.', f) end f()", RuleError),
         ("local function f() coroutine.wrap(f)() end f()", RuleError),
     ] {

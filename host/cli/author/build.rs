@@ -2,8 +2,8 @@
 
 mod component;
 
-use super::language::{self, Language};
 use super::RULE_FILE;
+use super::language::{self, Language};
 use crate::cli::output::{self, printable};
 use anyhow::{Context, Result};
 use kubehale::{Checker, Rule};

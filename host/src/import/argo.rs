@@ -37,7 +37,8 @@ fn add_scripts(settings: &Node, import: &mut Import) -> Result<()> {
     if let Some(older) = settings.text(CUSTOMIZATIONS).map_err(mistake)? {
         for document in tree::parse(older)? {
             let malformed = |key: &str| {
-                let problem = format!("{key} must be a map; write GROUP/KIND: and, indented below it, {SCRIPT_FILE}: |");
+                let problem =
+                    format!("{key} must be a map; write GROUP/KIND: and, indented below it, {SCRIPT_FILE}: |");
                 Err(Error::config(problem).at(older.place(1, None).of_line()))
             };
             if matches!(document, Node::Scalar(_) | Node::List(_)) {
@@ -94,10 +95,14 @@ fn patterns(glob: &str) -> Result<Vec<KindMatch>, String> {
 /// The globs that `{a,b}` stands for.
 fn alternatives(glob: &str) -> Result<Vec<String>, String> {
     let (mut globs, mut rest) = (vec![String::new()], glob);
-    while let Some((before, (choices, after))) = rest.split_once('{').and_then(|(before, rest)| Some((before, rest.split_once('}')?)))
+    while let Some((before, (choices, after))) =
+        rest.split_once('{').and_then(|(before, rest)| Some((before, rest.split_once('}')?)))
         && globs.len() * choices.split(',').count() <= MAX_ALTERNATIVES
     {
-        globs = globs.iter().flat_map(|start| choices.split(',').map(move |choice| [start, before, choice].concat())).collect();
+        globs = globs
+            .iter()
+            .flat_map(|start| choices.split(',').map(move |choice| [start, before, choice].concat()))
+            .collect();
         rest = after;
     }
     globs.iter_mut().for_each(|start| *start += rest);
@@ -111,7 +116,9 @@ fn alternatives(glob: &str) -> Result<Vec<String>, String> {
 pub(super) fn library(dir: &Path) -> Result<Import> {
     let mut import = Import { name: dir.display().to_string(), ..Import::default() };
     for (group, group_dir) in subdirectories(dir)? {
-        let kinds = subdirectories(&group_dir)?.into_iter().map(|(kind, dir)| (KindMatch::new(&group, &kind).outside_core_group(), dir));
+        let kinds = subdirectories(&group_dir)?
+            .into_iter()
+            .map(|(kind, dir)| (KindMatch::new(&group, &kind).outside_core_group(), dir));
         for (pattern, dir) in kinds.chain([(KindMatch::new("", &group), group_dir.clone())]) {
             let file = dir.join(SCRIPT_FILE);
             if file.symlink_metadata().is_ok() {

@@ -115,7 +115,9 @@ impl<'a> Reader<'a> {
                 entries.insert(key.as_str().to_owned(), value);
                 continue;
             }
-            for (key, value) in [&value].into_iter().chain(value.items()).flat_map(Node::entries).take(MAX_MERGED_KEYS + 1) {
+            for (key, value) in
+                [&value].into_iter().chain(value.items()).flat_map(Node::entries).take(MAX_MERGED_KEYS + 1)
+            {
                 self.merged += 1;
                 entries.entry(key.to_owned()).or_insert_with(|| value.clone());
             }

@@ -83,7 +83,8 @@ impl Text {
             Origin::Scalar(outer, written) => {
                 let source = outer.value.get(written.clone()).unwrap_or_default();
                 let marks = visible_characters(source, &self.value);
-                let at = marks.get(visible(before).count()).map(|mark| mark.start).or(marks.last().map(|mark| mark.end));
+                let at =
+                    marks.get(visible(before).count()).map(|mark| mark.start).or(marks.last().map(|mark| mark.end));
                 outer.place_of_byte(written.start + at.unwrap_or(0))
             }
         }

@@ -3,6 +3,7 @@
 
 #include "bridge.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -97,6 +98,9 @@ static lua_State *main_state;
 #include "lcode.c"
 #undef luaH_set
 
+/* A decimal literal ends at a letter, as in `x == 1and y`. */
+#undef lisxdigit
+#define lisxdigit(c) (lisdigit(c) || (isxdigit(c) && luaZ_bufflen(ls->buff) > 1 && (luaZ_buffer(ls->buff)[1] | 32) == 'x'))
 #define luaO_str2d read_literal
 #include "llex.c"
 #undef next
@@ -110,6 +114,7 @@ static lua_State *main_state;
 
 #include "base.c"
 #include "lists.c"
+#include "math.c"
 #include "os.c"
 #include "strings.c"
 

@@ -6,11 +6,6 @@
 /* Most scripts end before they have allocated this much, and never run the collector. */
 #define BYTES_BEFORE_COLLECTING (1 << 20)
 
-static int math_mod(lua_State *L) {
-  lua_pushnumber(L, modulo(luaL_checknumber(L, 1), luaL_checknumber(L, 2)));
-  return 1;
-}
-
 /* Takes the table on top of the stack. */
 static void register_library(lua_State *L, const char *name) {
   luaL_getsubtable(L, LUA_REGISTRYINDEX, "_LOADED");
@@ -40,8 +35,7 @@ static void open_libraries(lua_State *L) {
   lua_getglobal(L, "math");
   set_number(L, "pi", M_PI);
   set_number(L, "huge", __DBL_MAX__);
-  lua_pushcfunction(L, math_mod);
-  lua_setfield(L, -2, "mod");
+  luaL_setfuncs(L, math_changes, 0);
 
   /* The library is itself the strings' metatable. */
   open_library(L, "string", string_functions);

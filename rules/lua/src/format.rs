@@ -65,7 +65,8 @@ impl<'a> Style<'a> {
 
     /// Fills up to the width. Zeros go between `sign` and `body`.
     fn pad(&self, sign: &str, body: &[u8], may_use_zeros: bool) -> Vec<u8> {
-        let missing = self.width.saturating_sub(sign.len() + body.iter().filter(|byte| starts_character(**byte)).count());
+        let missing =
+            self.width.saturating_sub(sign.len() + body.iter().filter(|byte| starts_character(**byte)).count());
         match (self.has(b'-'), self.has(b'0') && may_use_zeros) {
             (true, _) => [sign.as_bytes(), body, &b" ".repeat(missing)].concat(),
             (false, true) => [sign.as_bytes(), &b"0".repeat(missing), body].concat(),

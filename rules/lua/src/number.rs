@@ -38,7 +38,8 @@ pub fn general(number: f64, digits: Option<usize>) -> String {
     }
     let digits = digits.map(|digits| digits.max(1));
     let (mantissa, exponent) = split(number, digits.map(|digits| digits - 1));
-    let mantissa = if mantissa.contains('.') { mantissa.trim_end_matches('0').trim_end_matches('.') } else { &mantissa };
+    let mantissa =
+        if mantissa.contains('.') { mantissa.trim_end_matches('0').trim_end_matches('.') } else { &mantissa };
     if exponent < -4 || exponent >= digits.unwrap_or(6) as i32 {
         return format!("{mantissa}e{exponent:+03}");
     }

@@ -1,6 +1,6 @@
 //! Shows the object to Lua, one table at a time, as the script comes to it.
 
-use crate::bridge::{Member, Text, Datum, DatumKind};
+use crate::bridge::{Datum, DatumKind, Member, Text};
 use kubehale_sdk::Json;
 use std::cell::RefCell;
 

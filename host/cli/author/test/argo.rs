@@ -53,7 +53,8 @@ pub fn run(suites: &[PathBuf], arguments: &Arguments) -> Result<Exit> {
         if own.is_empty() {
             continue;
         }
-        let binding = rule.clone().map_or_else(|| Binding::script_file(dir.join(SCRIPT_FILE)), |rule| Ok(Binding::new(rule)))?;
+        let binding =
+            rule.clone().map_or_else(|| Binding::script_file(dir.join(SCRIPT_FILE)), |rule| Ok(Binding::new(rule)))?;
         // The inputs are the author's own, and Argo CD shows its scripts a Secret's values.
         let checker = Checker::builder().user_cache().keep_logs(true).bind_all(binding.secrets(true)).build()?;
         for case in own {
@@ -88,7 +89,8 @@ fn read(dir: &Path, root: &Path) -> Result<Vec<Case>> {
     let options = serde_saphyr::options! { duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins };
     let documents: Vec<Value> = serde_saphyr::from_multiple_with_options(&content, options)
         .map_err(|error| anyhow!("{name}: {}", error.without_snippet()))?;
-    let tests: Vec<&Value> = documents.iter().filter_map(|document| field(document, "tests").as_array()).flatten().collect();
+    let tests: Vec<&Value> =
+        documents.iter().filter_map(|document| field(document, "tests").as_array()).flatten().collect();
     ensure!(!tests.is_empty(), "{name} holds no test; {FORM}");
     let cases = tests.into_iter().zip(1..).map(|(test, number)| {
         let place = format!("{name}: test {number}");
