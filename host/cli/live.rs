@@ -58,10 +58,6 @@ pub struct WaitArguments {
     #[arg(long)]
     no_fail_fast: bool,
 
-    /// Wait for the targets to be gone, or just to exist
-    #[arg(long = "for", value_name = "delete|create", value_parser = ["delete", "create"])]
-    goal: Option<String>,
-
     #[command(flatten)]
     shared: CheckArguments,
 }
@@ -70,7 +66,10 @@ impl CheckArguments {
     /// All that can be wrong before the cluster is asked.
     fn prepare(&self, allows_empty: bool) -> Result<(Checker, Vec<Target>)> {
         let builder = self.targets.revision.iter().fold(self.judging.builder()?, CheckerBuilder::revision);
-        let (checker, targets) = (builder.build()?, self.targets.read()?);
+        let (targets, told) = (self.targets.read()?, builder.warnings().len());
+        let builder = builder.import_from(&targets)?;
+        builder.warnings()[told..].iter().for_each(|warning| output::warning(warning));
+        let checker = builder.build()?;
         if targets.is_empty() && !allows_empty {
             bail!("the files name no object; if that is fine, pass --allow-empty");
         }
@@ -79,6 +78,7 @@ impl CheckArguments {
 }
 
 pub fn check(arguments: CheckArguments) -> Result<Exit> {
+    arguments.judging.expressions.refuse_events()?;
     let (checker, targets) = arguments.prepare(arguments.judging.allow_empty)?;
     let report = block_on(async {
         let (client, server) = arguments.connection.connect(arguments.targets.namespace.as_deref()).await?;
@@ -93,11 +93,12 @@ pub fn check(arguments: CheckArguments) -> Result<Exit> {
 }
 
 pub fn wait(arguments: WaitArguments) -> Result<Exit> {
-    let WaitArguments { timeout, stable_for, degraded_for, no_fail_fast, goal, shared } = arguments;
+    let WaitArguments { timeout, stable_for, degraded_for, no_fail_fast, shared } = arguments;
+    let goal = shared.judging.expressions.event()?;
     if stable_for.is_some_and(|stable_for| !stable_for.is_zero() && stable_for >= timeout) {
         bail!("--stable-for must be shorter than --timeout, or the wait could never pass");
     }
-    let (checker, targets) = shared.prepare(shared.judging.allow_empty || goal.as_deref() == Some("delete"))?;
+    let (checker, targets) = shared.prepare(shared.judging.allow_empty || goal == Some("delete"))?;
     let (began, progress) = (Instant::now(), Progress::new(shared.output));
     let report = block_on(async {
         let (client, server) = shared.connection.connect(shared.targets.namespace.as_deref()).await?;
@@ -113,7 +114,7 @@ pub fn wait(arguments: WaitArguments) -> Result<Exit> {
         if let Some(duration) = degraded_for {
             wait = wait.degraded_for(duration);
         }
-        let wait = match goal.as_deref() {
+        let wait = match goal {
             Some("delete") => wait.for_deletion(),
             Some(_) => wait.for_creation(),
             None => wait,

@@ -13,6 +13,9 @@ use tree::Node;
 const FORMS: &str = "an argocd-cm ConfigMap, the values of Argo CD's chart, a resource_customizations directory, \
     or a Flux Kustomization or HelmRelease";
 
+/// Adds the checks of a document, if that is of the form that it knows.
+type Reader = fn(&Node, &mut Import) -> Result<()>;
+
 /// What one file or directory holds.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Import {
@@ -27,7 +30,7 @@ impl Import {
     pub(crate) fn read(path: &Path) -> Result<Self> {
         let mut import = match path.is_dir() {
             true => argo::library(path)?,
-            false => Self::of_text(&Text::read(path)?)?,
+            false => Self::of_text(&Text::read(path)?, &[flux::add_expressions, argo::add_settings])?,
         };
         if !import.is_known {
             return Err(Error::config(format_args!("cannot import {}: expected {FORMS}", path.display())));
@@ -38,19 +41,23 @@ impl Import {
         Ok(import)
     }
 
-    /// Whatever checks a YAML or JSON text holds, if any.
-    pub(crate) fn of_text(text: &Text) -> Result<Self> {
-        let mut import = Self { name: text.name().into(), ..Self::default() };
-        for document in tree::parse(text)? {
-            let (list, items) = (document.items(), document.get("items").items());
-            [&document].into_iter().chain(list).chain(items).try_for_each(|node| import.add_document(node))?;
+    /// The `healthCheckExprs` in a text, if there are any.
+    #[cfg(feature = "kube")]
+    pub(crate) fn of_flux(text: &Text) -> Result<Self> {
+        match text.as_str().contains("healthCheckExprs") {
+            true => Self::of_text(text, &[flux::add_expressions]),
+            false => Ok(Self::default()),
         }
-        Ok(import)
     }
 
-    fn add_document(&mut self, document: &Node) -> Result<()> {
-        flux::add_expressions(document, self)?;
-        argo::add_settings(document, self)
+    fn of_text(text: &Text, readers: &[Reader]) -> Result<Self> {
+        let mut import = Self { name: text.name().into(), ..Self::default() };
+        for document in tree::parse(text)? {
+            for object in [&document].into_iter().chain(document.items()).chain(document.get("items").items()) {
+                readers.iter().try_for_each(|read| read(object, &mut import))?;
+            }
+        }
+        Ok(import)
     }
 
     /// Adds its rules to a checker's, but not one that is there already, and gives what the user should be told.

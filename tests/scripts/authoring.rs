@@ -113,6 +113,15 @@ fn a_test_of_argo_cd_fails_on_its_status_or_its_message() {
 }
 
 #[test]
+fn a_kinds_own_script_judges_it_in_a_wildcards_suite_too() {
+    let dir = library("tests: [{inputPath: testdata/New.yaml}]");
+    let test = "{inputPath: widget.yaml, healthStatus: {status: Degraded, message: it is Degraded}}";
+    dir.write("library/_.example/_/health_test.yaml", format!("tests: [{test}]"));
+    dir.write("library/_.example/_/widget.yaml", widget("Degraded")).write("library/_.example/_/health.lua", "return");
+    dir.kubehale("test library").exits(0).says("2 passed");
+}
+
+#[test]
 fn a_suite_that_cannot_run_is_an_error() {
     for (tests, problem) in [
         ("", "holds no test"),

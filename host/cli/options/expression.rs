@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use kubehale::{Binding, CheckerBuilder};
-use serde_json::json;
+use serde_json::{Value, json};
 
 /// What `--for` can name that only `wait` can see happen.
 const EVENTS: [&str; 2] = ["create", "delete"];
@@ -37,8 +37,18 @@ pub struct ExpressionOptions {
 }
 
 impl ExpressionOptions {
-    /// Whether `--for` names this event, `create` or `delete`, which no rule judges.
-    pub fn waits_for(&self, event: &str) -> bool {
+    /// `create` or `delete`, if a wait is for that alone. With an expression, `create` adds nothing:
+    /// an object that is missing does not pass.
+    pub fn event(&self) -> Result<Option<&'static str>> {
+        let has_expression = self.interpreter().is_some();
+        match EVENTS.map(|event| self.waits_for(event)) {
+            [false, true] if !has_expression => Ok(Some("delete")),
+            [_, true] => bail!("--for delete goes with no other --for, and with no expression"),
+            [is_for_creation, false] => Ok((is_for_creation && !has_expression).then_some("create")),
+        }
+    }
+
+    fn waits_for(&self, event: &str) -> bool {
         self.waits.iter().any(|wanted| wanted.eq_ignore_ascii_case(event))
     }
 
@@ -51,18 +61,21 @@ impl ExpressionOptions {
     }
 
     pub fn apply(&self, builder: CheckerBuilder) -> Result<CheckerBuilder> {
+        let Some((module, params)) = self.interpreter() else { return Ok(builder) };
+        Ok(builder.bind_all(Binding::module(module)?.params(&params)?))
+    }
+
+    /// The rule that runs the expressions, and its params.
+    fn interpreter(&self) -> Option<(&'static str, Value)> {
         let Self { current, in_progress, failed, success, failure, waits } = self;
         let is_event = |wanted: &str| EVENTS.iter().any(|event| wanted.eq_ignore_ascii_case(event));
         let waits: Vec<&String> = waits.iter().filter(|wanted| !is_event(wanted)).collect();
-        let (module, params) = if current.is_some() {
-            ("builtin:cel", json!({"current": current, "inProgress": in_progress, "failed": failed}))
+        if current.is_some() {
+            Some(("builtin:cel", json!({"current": current, "inProgress": in_progress, "failed": failed})))
         } else if success.is_some() || failure.is_some() {
-            ("builtin:condition", json!({"success": success, "failure": failure}))
-        } else if !waits.is_empty() {
-            ("builtin:condition", json!({"for": waits}))
+            Some(("builtin:condition", json!({"success": success, "failure": failure})))
         } else {
-            return Ok(builder);
-        };
-        Ok(builder.bind_all(Binding::module(module)?.params(&params)?))
+            (!waits.is_empty()).then(|| ("builtin:condition", json!({"for": waits})))
+        }
     }
 }

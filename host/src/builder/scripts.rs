@@ -16,6 +16,14 @@ impl CheckerBuilder {
         self.with_import(&Import::read(path.as_ref())?)
     }
 
+    /// Imports the `healthCheckExprs` of the files that these targets were [read](crate::Target::read_file) from.
+    #[cfg(feature = "kube")]
+    pub fn import_from(self, targets: &[crate::Target]) -> Result<Self> {
+        let mut imports: Vec<_> = targets.iter().filter_map(|target| target.expressions.as_ref()).collect();
+        imports.dedup_by(|a, b| std::sync::Arc::ptr_eq(a, b));
+        imports.into_iter().try_fold(self, |builder, import| builder.with_import(import))
+    }
+
     pub(crate) fn with_import(mut self, import: &Import) -> Result<Self> {
         self.warnings.extend(import.add_to(&mut self.bindings)?);
         Ok(self)

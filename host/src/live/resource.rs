@@ -66,7 +66,7 @@ impl Resource {
     }
 
     pub(super) fn as_kind(&self) -> Kind {
-        let mut kind = Kind::new(&self.api_version, &self.kind);
+        let mut kind = Kind { is_live: true, ..Kind::new(&self.api_version, &self.kind) };
         kind.aliases.extend([&self.plural, &self.singular].into_iter().chain(&self.short_names).cloned());
         kind
     }

@@ -5,8 +5,10 @@ mod file;
 pub(super) use file::references;
 
 use super::Cluster;
+use crate::import::Import;
 use crate::lookup::LabelSelector;
 use crate::{Error, ObjectRef, Result};
+use std::sync::Arc;
 
 /// Some objects of a cluster, which need not exist yet.
 ///
@@ -28,6 +30,8 @@ pub struct Target {
     except: Option<ObjectRef>,
     /// The file and line that asks for it.
     origin: Option<String>,
+    /// The health checks of that file.
+    pub(crate) expressions: Option<Arc<Import>>,
 }
 
 #[derive(Debug, Clone)]
@@ -74,7 +78,7 @@ impl Type {
 
 impl Target {
     fn new(what: What) -> Self {
-        Self { what, namespace: None, is_confined: false, except: None, origin: None }
+        Self { what, namespace: None, is_confined: false, except: None, origin: None, expressions: None }
     }
 
     /// One object, as a manifest names it.

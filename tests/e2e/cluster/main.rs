@@ -7,6 +7,7 @@ mod faults;
 mod helm;
 mod output;
 mod rights;
+mod scripts;
 mod targets;
 mod workloads;
 

@@ -9,6 +9,8 @@ use crate::cli::{Exit, output};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use kubehale::{Binding, Checker, Object, Rule};
 use serde_json::{Value, json};
+use std::collections::hash_map::{Entry, HashMap};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -48,16 +50,18 @@ pub fn run(suites: &[PathBuf], arguments: &Arguments) -> Result<Exit> {
     let rule = arguments.rule.as_ref().map(|file| Rule::from_file(file, None)).transpose()?;
     let (mut cases, mut outcomes) = (Vec::new(), Vec::new());
     for dir in suites {
-        let mut own = read(dir, &arguments.dir)?;
-        own.retain(|case| arguments.filter.as_ref().is_none_or(|text| case.name.contains(text)));
-        if own.is_empty() {
-            continue;
-        }
-        let binding =
-            rule.clone().map_or_else(|| Binding::script_file(dir.join(SCRIPT_FILE)), |rule| Ok(Binding::new(rule)))?;
-        // The inputs are the author's own, and Argo CD shows its scripts a Secret's values.
-        let checker = Checker::builder().user_cache().keep_logs(true).bind_all(binding.secrets(true)).build()?;
-        for case in own {
+        let mut checkers = HashMap::new();
+        for case in read(dir, &arguments.dir)? {
+            if arguments.filter.as_ref().is_some_and(|text| !case.name.contains(text)) {
+                continue;
+            }
+            let checker = match checkers.entry(script_for(&case.object, dir)) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => {
+                    let checker = checker(rule.as_ref(), new.key())?;
+                    new.insert(checker)
+                }
+            };
             outcomes.push(checker.evaluate(case.object.as_json())?);
             cases.push(case);
         }
@@ -70,6 +74,25 @@ pub fn run(suites: &[PathBuf], arguments: &Arguments) -> Result<Exit> {
     let trials: Vec<Trial<'_>> = trials.collect();
     output::print(|out| report::write(&trials, arguments.logs, out))?;
     Ok(Exit::of(trials.iter().all(Trial::passes)))
+}
+
+/// Argo CD asks its whole library, where the kind's own script wins over one for `_`.
+fn script_for(object: &Object, suite: &Path) -> PathBuf {
+    let (group, kind) = (object.id().group(), object.id().kind());
+    let is_name = |part: &str| part.starts_with(char::is_alphanumeric) && !part.contains(['/', '\\', ':']);
+    let own = suite.join("../..").join(group).join(kind).join(SCRIPT_FILE);
+    let is_for_many = suite.canonicalize().is_ok_and(|suite| suite.iter().rev().take(2).any(is_wildcard));
+    if is_for_many && is_name(group) && is_name(kind) && own.exists() { own } else { suite.join(SCRIPT_FILE) }
+}
+
+fn is_wildcard(name: &OsStr) -> bool {
+    matches!(name.as_encoded_bytes(), [b'_'] | [b'_', b'.', ..])
+}
+
+fn checker(rule: Option<&Rule>, script: &Path) -> Result<Checker> {
+    let binding = rule.cloned().map_or_else(|| Binding::script_file(script), |rule| Ok(Binding::new(rule)))?;
+    // The inputs are the author's own, and Argo CD shows its scripts a Secret's values.
+    Ok(Checker::builder().user_cache().keep_logs(true).bind_all(binding.secrets(true)).build()?)
 }
 
 /// Argo CD reads these files with keys in any case.

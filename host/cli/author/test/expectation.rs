@@ -88,6 +88,16 @@ impl Answer {
         Self { fields: json!({"error": PARAMS_REFUSED, "message": message}), logs: Vec::new() }
     }
 
+    /// With `conditions[]` for `conditions[2]`: a message may say where it found something.
+    pub fn without_indices(mut self) -> Self {
+        let parts = text(&self.fields["message"]).split_inclusive('[');
+        let parts = parts.map(|part| {
+            Some(part.trim_start_matches(char::is_numeric)).filter(|rest| rest.starts_with(']')).unwrap_or(part)
+        });
+        self.fields["message"] = parts.collect::<String>().into();
+        self
+    }
+
     /// The first thing that `other` says differently, as `status "healthy" becomes "failed"`.
     pub fn change_to(&self, other: &Self) -> Option<String> {
         let mut keys = FIELDS.into_iter().skip(1);

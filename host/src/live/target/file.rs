@@ -1,11 +1,14 @@
 //! Reads targets from the files in which other tools list what they wait for.
 
 use super::{Target, What};
+use crate::import::Import;
 use crate::input::{Fault, read_documents};
 use crate::json::Json;
 use crate::live::{flux, zarf};
+use crate::script::Text;
 use crate::{Error, ObjectRef, Result};
 use std::path::Path;
+use std::sync::Arc;
 
 const FORMS: &str =
     "a zarf.yaml, a Flux Kustomization or HelmRelease, or a list of {apiVersion, kind, name, namespace}";
@@ -13,7 +16,8 @@ const FORMS: &str =
 impl Target {
     /// Reads the `healthChecks` of a `zarf.yaml`, a Flux Kustomization with what it waits for, a
     /// Flux HelmRelease, or a list of `{apiVersion, kind, name, namespace}`. Unless `components`
-    /// is empty, only those components of a `zarf.yaml` count.
+    /// is empty, only those components of a `zarf.yaml` count. To use Flux's `healthCheckExprs`
+    /// too, pass the targets to [`CheckerBuilder::import_from`](crate::CheckerBuilder::import_from).
     ///
     /// # Errors
     /// If the file is none of these, or lacks one of the components.
@@ -33,7 +37,10 @@ impl Target {
         match (is_known, is_zarf || components.is_empty()) {
             (false, _) => Err(Error::input(format_args!("{name}: expected {FORMS}; for manifests, use -f"))),
             (_, false) => Err(Error::input(format_args!("{name}: only a zarf.yaml has components to choose from"))),
-            _ => Ok(targets),
+            _ => {
+                let expressions = Some(Arc::new(Import::of_flux(&Text::named(&name, &text))?));
+                Ok(targets.into_iter().map(|target| Self { expressions: expressions.clone(), ..target }).collect())
+            }
         }
     }
 }
