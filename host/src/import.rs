@@ -7,11 +7,14 @@ mod tree;
 
 use crate::script::Text;
 use crate::{Binding, Error, Level, Result};
+use std::collections::BTreeSet;
 use std::path::Path;
 use tree::Node;
 
 const FORMS: &str = "an argocd-cm ConfigMap, the values of Argo CD's chart, a resource_customizations directory, \
     or a Flux Kustomization or HelmRelease";
+
+const MAX_SCRIPTS: usize = 10_000;
 
 /// Adds the checks of a document, if that is of the form that it knows.
 type Reader = fn(&Node, &mut Import) -> Result<()>;
@@ -24,6 +27,7 @@ pub(crate) struct Import {
     warnings: Vec<String>,
     /// Whether any of it is of a form that may hold checks.
     is_known: bool,
+    aliased_bytes: usize,
 }
 
 impl Import {
@@ -52,7 +56,7 @@ impl Import {
 
     fn of_text(text: &Text, readers: &[Reader]) -> Result<Self> {
         let mut import = Self { name: text.name().into(), ..Self::default() };
-        for document in tree::parse(text)? {
+        for document in tree::parse(text, &mut import.aliased_bytes)? {
             for object in [&document].into_iter().chain(document.items()).chain(document.get("items").items()) {
                 readers.iter().try_for_each(|read| read(object, &mut import))?;
             }
@@ -62,15 +66,14 @@ impl Import {
 
     /// Adds its rules to a checker's, but not one that is there already, and gives what the user should be told.
     pub(crate) fn add_to(&self, bindings: &mut Vec<(Binding, Level)>) -> Result<Vec<String>> {
-        let first_new = bindings.len();
-        for (binding, level) in &self.bindings {
-            let is_same = |(known, of_known): &(Binding, Level)| {
-                (of_known, &known.matches, &known.params) == (level, &binding.matches, &binding.params)
-            };
-            if !bindings.iter().any(is_same) {
-                bindings.push((binding.clone(), *level));
-            }
+        if self.bindings.len() > MAX_SCRIPTS {
+            return Err(Error::config("an import may hold 10,000 health checks").at(&self.name));
         }
+        let identity = |(binding, level): &(Binding, Level)| {
+            (*level, Vec::from_iter(binding.matches.iter().map(ToString::to_string)), binding.params.clone())
+        };
+        let (first_new, mut known) = (bindings.len(), BTreeSet::from_iter(bindings.iter().map(identity)));
+        bindings.extend(self.bindings.iter().filter(|binding| known.insert(identity(binding))).cloned());
         let patterns: Vec<_> = bindings[first_new..].iter().flat_map(|(binding, _)| &binding.matches).collect();
         Ok(self.warnings.iter().cloned().chain(shadows::warning(&self.name, &patterns)?).collect())
     }

@@ -181,18 +181,18 @@ fn flux_expressions_judge_a_kind_or_a_whole_group() {
 
 #[test]
 fn what_cannot_be_imported_is_refused() {
-    let merges = format!(
-        "a: &a {{{}}}\nb: [{}]",
-        (0..999).map(|n| format!("k{n}: 1,")).collect::<String>(),
-        "{<<: *a},".repeat(999)
-    );
+    let anchors = |count: usize, list: &str| {
+        let levels = (1..count).map(|n| format!("a{n}: &a{n} {}\n", list.replace('*', &format!("*a{}", n - 1))));
+        format!("a0: &a0 x\n{}", levels.collect::<String>())
+    };
     for (file, problem) in [
         (String::new(), "expected an argocd-cm"),
         (widget(""), "expected an argocd-cm"),
         ("apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization".into(), "expected an argocd-cm"),
         ("a: [".into(), "invalid YAML"),
         ("- ".repeat(10_000), "in.yaml:1:"),
-        (merges, "100,000 keys"),
+        (anchors(30, "[*, *, *]"), "16 MiB"),
+        (anchors(500, "[[*]]"), "200 levels"),
         (format!("{CONFIG_MAP}  resource.customizations.health.Pod: {{a: b}}"), "must be text"),
         (format!("{CONFIG_MAP}  resource.customizations: 'apps/Deployment: return'"), "apps/Deployment must be a map"),
         (config_map(json!({"resource.customizations": older(&["a?/B"])})), "use only * and {a,b}"),

@@ -12,7 +12,7 @@ const HEALTH_PREFIX: &str = "resource.customizations.health.";
 const SCRIPT_FILE: &str = "health.lua";
 
 /// How many patterns one key's `{a,b}` may stand for.
-const MAX_ALTERNATIVES: usize = 256;
+const MAX_ALTERNATIVES: usize = 64;
 
 pub(super) fn add_settings(document: &Node, import: &mut Import) -> Result<()> {
     if document.get("kind").as_str() == "ConfigMap" {
@@ -35,7 +35,7 @@ fn add_scripts(settings: &Node, import: &mut Import) -> Result<()> {
     // By `group/Kind`. A key of its own wins over the older map.
     let mut scripts: BTreeMap<String, Option<Text>> = BTreeMap::new();
     if let Some(older) = settings.text(CUSTOMIZATIONS).map_err(mistake)? {
-        for document in tree::parse(older)? {
+        for document in tree::parse(older, &mut import.aliased_bytes)? {
             let malformed = |key: &str| {
                 let problem =
                     format!("{key} must be a map; write GROUP/KIND: and, indented below it, {SCRIPT_FILE}: |");
@@ -106,7 +106,7 @@ fn alternatives(glob: &str) -> Result<Vec<String>, String> {
         rest = after;
     }
     globs.iter_mut().for_each(|start| *start += rest);
-    match glob.len() > 1024 || globs.iter().any(|glob| glob.contains(['?', '[', '{', '}', '\\'])) {
+    match glob.len() > 512 || globs.iter().any(|glob| glob.contains(['?', '[', '{', '}', '\\'])) {
         true => Err(format!("cannot import the pattern {}; use only * and {{a,b}}", crate::text::clip(glob, 100))),
         false => Ok(globs),
     }

@@ -7,8 +7,11 @@ use granit_parser::{Event, Options, Parser, ScalarStyle, Span, StrInput};
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-/// How many keys `<<` may copy in one file. An alias alone copies nothing.
-const MAX_MERGED_KEYS: usize = 100_000;
+/// What the aliases of one import may stand for, in bytes of text.
+const MAX_ALIASED_BYTES: usize = 16 << 20;
+
+/// What a node counts as beside its text.
+const NODE_BYTES: usize = 8;
 
 #[derive(Clone)]
 pub(super) enum Node {
@@ -50,12 +53,13 @@ impl Node {
     }
 }
 
-/// The documents of a text. As in kubectl, the last of two equal keys counts.
-pub(super) fn parse(text: &Text) -> Result<Vec<Node>> {
+/// The documents of a text. As in kubectl, the last of two equal keys counts. `aliased` is the
+/// import's running total of what aliases stand for.
+pub(super) fn parse(text: &Text, aliased: &mut usize) -> Result<Vec<Node>> {
     let mut options = Options::default();
     options.set_emit_comments(false);
     let parser = Parser::new_from_str_with_options(text.as_str(), options);
-    let mut reader = Reader { text, parser, anchors: HashMap::new(), merged: 0 };
+    let mut reader = Reader { text, parser, anchors: HashMap::new(), aliased, bytes: 0, deepest: 0 };
     let mut documents = Vec::new();
     loop {
         match reader.next()? {
@@ -69,8 +73,17 @@ pub(super) fn parse(text: &Text) -> Result<Vec<Node>> {
 struct Reader<'a> {
     text: &'a Text,
     parser: Parser<'a, StrInput<'a>>,
-    anchors: HashMap<usize, Node>,
-    merged: usize,
+    anchors: HashMap<usize, Anchored>,
+    aliased: &'a mut usize,
+    /// Of all that was read, with aliases written out.
+    bytes: usize,
+    deepest: usize,
+}
+
+struct Anchored {
+    node: Node,
+    bytes: usize,
+    height: usize,
 }
 
 impl<'a> Reader<'a> {
@@ -86,25 +99,35 @@ impl<'a> Reader<'a> {
         let (event, span) = self.next()?;
         let (text, written, anchor) = (self.text, span.byte_range().unwrap_or_default(), event.anchor_id());
         let refuse = |problem: &str| Err(Error::config(problem).at(text.place_of_byte(written.start)));
-        // Aliases chain as deeply as they are many, and dropping such a chain recurses as far.
-        if depth > MAX_DEPTH || self.anchors.len() > 1000 {
-            return refuse("the YAML nests too deeply, or has more than 1,000 anchors");
+        let aliased = if let Event::Alias(id) = &event { self.anchors.get(id) } else { None };
+        let (alias_bytes, alias_height) = aliased.map_or((0, 0), |anchored| (anchored.bytes, anchored.height));
+        let (bytes_before, deepest_before) = (self.bytes, self.deepest);
+        (self.bytes, self.deepest) = (self.bytes + NODE_BYTES + alias_bytes, depth + alias_height);
+        *self.aliased += alias_bytes;
+        if self.deepest > MAX_DEPTH {
+            return refuse("the YAML nests more than 200 levels deep, which is the limit");
+        }
+        if *self.aliased > MAX_ALIASED_BYTES {
+            return refuse("the aliases stand for more than 16 MiB, which is the limit");
         }
         let node = match event {
-            Event::Scalar(value, ScalarStyle::Plain, ..) if matches!(&*value, "" | "~" | "null") => Node::Null,
-            Event::Scalar(value, ..) => Node::Scalar(text.scalar(&value, written.clone())),
-            Event::Alias(id) => self.anchors.get(&id).cloned().unwrap_or(Node::Null),
-            Event::SequenceStart(..) => {
-                Node::List(std::iter::from_fn(|| self.node(depth + 1).transpose()).collect::<Result<_>>()?)
+            Event::Scalar(value, ScalarStyle::Plain, ..) if matches!(&*value, "" | "~" | "null") => Some(Node::Null),
+            Event::Scalar(value, ..) => {
+                self.bytes += value.len();
+                Some(Node::Scalar(text.scalar(&value, written.clone())))
             }
-            Event::MappingStart(..) => Node::Map(self.entries(depth + 1)?.into()),
-            _ => return Ok(None),
+            Event::Alias(_) => Some(aliased.map_or(Node::Null, |anchored| anchored.node.clone())),
+            Event::SequenceStart(..) => {
+                Some(Node::List(std::iter::from_fn(|| self.node(depth + 1).transpose()).collect::<Result<_>>()?))
+            }
+            Event::MappingStart(..) => Some(Node::Map(self.entries(depth + 1)?.into())),
+            _ => None,
         };
-        if self.merged > MAX_MERGED_KEYS {
-            return refuse("`<<` copies more than 100,000 keys, which is the limit");
+        if let (Some(id), Some(node)) = (anchor, node.clone()) {
+            self.anchors.insert(id, Anchored { node, bytes: self.bytes - bytes_before, height: self.deepest - depth });
         }
-        self.anchors.extend(anchor.map(|id| (id, node.clone())));
-        Ok(Some(node))
+        self.deepest = self.deepest.max(deepest_before);
+        Ok(node)
     }
 
     fn entries(&mut self, depth: usize) -> Result<BTreeMap<String, Node>> {
@@ -115,10 +138,7 @@ impl<'a> Reader<'a> {
                 entries.insert(key.as_str().to_owned(), value);
                 continue;
             }
-            for (key, value) in
-                [&value].into_iter().chain(value.items()).flat_map(Node::entries).take(MAX_MERGED_KEYS + 1)
-            {
-                self.merged += 1;
+            for (key, value) in [&value].into_iter().chain(value.items()).flat_map(Node::entries) {
                 entries.entry(key.to_owned()).or_insert_with(|| value.clone());
             }
         }

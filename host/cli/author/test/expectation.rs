@@ -88,13 +88,11 @@ impl Answer {
         Self { fields: json!({"error": PARAMS_REFUSED, "message": message}), logs: Vec::new() }
     }
 
-    /// With `conditions[]` for `conditions[2]`: a message may say where it found something.
-    pub fn without_indices(mut self) -> Self {
-        let parts = text(&self.fields["message"]).split_inclusive('[');
-        let parts = parts.map(|part| {
-            Some(part.trim_start_matches(char::is_numeric)).filter(|rest| rest.starts_with(']')).unwrap_or(part)
-        });
-        self.fields["message"] = parts.collect::<String>().into();
+    /// A message that quotes the conditions, as an expression's does, shows their order harmlessly.
+    pub fn without_quoted_conditions(mut self) -> Self {
+        if ["conditions[", "conditions = ["].iter().any(|quote| text(&self.fields["message"]).contains(quote)) {
+            self.fields["message"] = Value::Null;
+        }
         self
     }
 

@@ -37,7 +37,7 @@ pub fn look_for(object: &Object, outcome: &Outcome, judge: &Judge<'_>) -> Result
         (Some(outcome.clone()), judge_altered(reverse_conditions)?),
         (judge_altered(add_condition)?, judge_altered(|object| add_condition(object).and(reverse_conditions(object)))?),
     ];
-    let answer = |outcome: Option<Outcome>| Some(Answer::of(&outcome?).without_indices());
+    let answer = |outcome: Option<Outcome>| Some(Answer::of(&outcome?).without_quoted_conditions());
     let change = reorderings.into_iter().find_map(|(one, other)| answer(one)?.change_to(&answer(other)?));
     warnings.extend(change.map(|change| format!("depends on the order of conditions: in reverse, {change}")));
     Ok(warnings)
