@@ -14,6 +14,7 @@ mod scripts;
 mod served;
 mod speed;
 mod startup;
+mod store;
 mod timing;
 
 use anyhow::{Context, Result, bail};
@@ -31,6 +32,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("scale", scale::run),
     ("startup", startup::run),
     ("live", live::run),
+    ("store", store::run),
 ];
 
 fn main() -> Result<ExitCode> {

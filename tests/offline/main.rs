@@ -5,6 +5,8 @@ mod cache;
 mod command_line;
 mod compile_limits;
 mod config;
+mod config_schema;
+mod earlier_versions;
 mod guest;
 mod input_forms;
 mod input_limits;
@@ -14,4 +16,5 @@ mod probe;
 mod properties;
 #[cfg(target_os = "linux")]
 mod surroundings;
+mod trust;
 mod wasi;

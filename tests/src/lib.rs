@@ -4,11 +4,15 @@ mod cluster;
 pub mod play;
 mod process;
 mod proxy;
+mod registry;
+mod server;
 mod workdir;
 
 pub use cluster::{Cluster, Namespace};
 pub use process::{Ran, Running};
 pub use proxy::Proxy;
+pub use registry::Registry;
+pub use server::{Exchange, Server};
 pub use workdir::Workdir;
 
 use std::path::{Path, PathBuf};

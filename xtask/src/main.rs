@@ -1,5 +1,6 @@
 //! `cargo xtask`: the project's tasks that cargo alone cannot do.
 
+mod debian;
 mod e2e;
 mod lint;
 mod release;

@@ -1,9 +1,9 @@
-//! Pinned tools from conda-forge, installed on first use outside the checkout.
+//! Pinned tools from conda-forge and Debian, installed on first use outside the checkout.
 
 use crate::shell::Run;
 use anyhow::{Context, Result};
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub struct Toolset {
@@ -34,7 +34,10 @@ pub const CLUSTER: Toolset = Toolset {
     ],
 };
 
-pub const ALL: &[Toolset] = &[RUST_WASM, ZIG, GO, CLUSTER];
+/// The registry that rules are pushed to. conda-forge has none.
+pub const REGISTRY: Toolset = Toolset { name: "registry", packages: &["debian:docker-registry"] };
+
+pub const ALL: &[Toolset] = &[RUST_WASM, ZIG, GO, CLUSTER, REGISTRY];
 
 /// `$KUBEHALE_TOOLS`, else `~/.cache/kubehale-dev`.
 fn home() -> Result<PathBuf> {
@@ -51,15 +54,22 @@ impl Toolset {
         let prefix = home()?.join(self.name);
         let (stamp, wanted) = (prefix.join("kubehale-packages"), self.packages.join("\n"));
         if std::fs::read_to_string(&stamp).ok().as_ref() != Some(&wanted) {
-            let mut create = Command::new("micromamba");
-            create
-                .args(["create", "--quiet", "--yes", "--override-channels", "--channel", "conda-forge", "--prefix"])
-                .arg(&prefix)
-                .args(self.packages);
-            create.run().context("the pinned tools are installed with micromamba: https://mamba.readthedocs.io")?;
+            match wanted.strip_prefix("debian:") {
+                Some(package) => crate::debian::unpack(package, &prefix)?,
+                None => self.create(&prefix)?,
+            }
             std::fs::write(stamp, wanted)?;
         }
         Ok(prefix.join("bin"))
+    }
+
+    fn create(&self, prefix: &Path) -> Result<()> {
+        let mut create = Command::new("micromamba");
+        create
+            .args(["create", "--quiet", "--yes", "--override-channels", "--channel", "conda-forge", "--prefix"])
+            .arg(prefix)
+            .args(self.packages);
+        create.run().context("the pinned tools are installed with micromamba: https://mamba.readthedocs.io")
     }
 }
 

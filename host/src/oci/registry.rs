@@ -16,7 +16,7 @@ const DOCKER_TYPES: &str =
     "application/vnd.docker.distribution.manifest.v2+json, application/vnd.docker.distribution.manifest.list.v2+json";
 
 /// A smaller blob arrives before a progress bar could be read.
-const MIN_BYTES_FOR_PROGRESS: u64 = 16 << 10;
+const MIN_BYTES_FOR_PROGRESS: u64 = 4 << 10;
 
 pub(super) struct Registry<'a> {
     http: Http<'a>,

@@ -1,1 +1,11 @@
 //! Publishing and fetching rules, with a real registry, oras and cosign.
+
+mod access;
+mod air_gap;
+mod annotation;
+mod faults;
+mod live;
+mod lock;
+mod publish;
+mod signatures;
+mod support;
