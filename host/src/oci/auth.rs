@@ -59,7 +59,10 @@ impl Login {
             realm.ok_or_else(|| Error::rule(format_args!("{} asks for a token, but not from where", self.host)))?;
         let mut request = Request::get(may_lead(&refusal.url, realm).map_err(Error::rule)?, MAX_TOKEN_REPLY_BYTES);
 
-        let scope = format!("repository:{}:{actions}", repository.path);
+        // One token serves the whole job, unless the registry knows the repository by another name.
+        let own = format!("repository:{}:", repository.path);
+        let scope =
+            parameter("scope").filter(|scope| !scope.starts_with(&own)).map_or(format!("{own}{actions}"), Into::into);
         let wanted = parameter("service").map(|service| ("service", service)).into_iter().chain([("scope", &*scope)]);
         let form;
         if let Ok(Credential::IdentityToken(token)) = &self.credential {

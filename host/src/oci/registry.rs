@@ -76,10 +76,7 @@ impl<'a> Registry<'a> {
 
     fn find_base(&self) -> Result<Url> {
         let (Repository { host, path }, settings) = (&self.repository, self.http.settings);
-        let (address, namespace) = match host.as_str() {
-            "docker.io" => ("registry-1.docker.io", if path.contains('/') { "" } else { "library/" }),
-            host => (host, ""),
-        };
+        let address = if host == "docker.io" { "registry-1.docker.io" } else { host };
         let url = |scheme: &str, path: &str| {
             let url = format!("{scheme}://{address}/v2/{path}").parse::<Url>();
             url.map_err(|error| Error::config(format_args!("{host} is not a host: {error}")))
@@ -93,7 +90,7 @@ impl<'a> Registry<'a> {
                     Ok(reply) if reply.status != StatusCode::BAD_REQUEST => false,
                     _ => matches!(probe("https")?, Ok(_) | Err(Failure::Certificate(_))),
                 });
-        url(if speaks_tls { "https" } else { "http" }, &format!("{namespace}{path}/"))
+        url(if speaks_tls { "https" } else { "http" }, &format!("{path}/"))
     }
 
     fn request(&self, path: &str, limit: u64) -> Result<Request<'static>> {
