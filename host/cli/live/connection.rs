@@ -99,8 +99,28 @@ impl ConnectionOptions {
             bail!("the kubeconfig has no context {context:?}; it has: {}", names.join(", "));
         }
         let options = KubeConfigOptions { context: Some(context.clone()), ..KubeConfigOptions::default() };
-        Config::from_custom_kubeconfig(merged, &options).await.map_err(|error| anyhow!("in the kubeconfig: {error}"))
+        let states_a_proxy = states_a_proxy(&merged, context);
+        let config = Config::from_custom_kubeconfig(merged, &options).await;
+        let mut config = config.map_err(|error| anyhow!("in the kubeconfig: {error}"))?;
+        // As for kubectl, `$HTTPS_PROXY` does not apply to a local cluster.
+        if !states_a_proxy && config.cluster_url.host().is_some_and(is_loopback) {
+            config.proxy_url = None;
+        }
+        Ok(config)
     }
+}
+
+fn states_a_proxy(config: &Kubeconfig, context: &str) -> bool {
+    let context = config.contexts.iter().find(|named| named.name == context).and_then(|named| named.context.as_ref());
+    let clusters = config.clusters.iter().filter(|named| context.is_some_and(|context| context.cluster == named.name));
+    clusters
+        .flat_map(|named| &named.cluster)
+        .any(|cluster| cluster.proxy_url.as_ref().is_some_and(|url| !url.is_empty()))
+}
+
+fn is_loopback(host: &str) -> bool {
+    host == "localhost"
+        || host.trim_matches(['[', ']']).parse().is_ok_and(|address: std::net::IpAddr| address.is_loopback())
 }
 
 fn is_in_a_pod() -> bool {
