@@ -179,6 +179,24 @@ mod tests {
     }
 
     #[test]
+    fn no_short_text_panics_or_changes_its_meaning_when_printed() {
+        let pieces = ["a", "B", "1", ".", "/", ":", "@", "-", "[::1]", "é", "%", "+"];
+        let longer = |texts: &Vec<String>| {
+            Some(texts.iter().flat_map(|text| pieces.map(|piece| format!("{text}{piece}"))).collect())
+        };
+        let texts = std::iter::successors(Some(vec![SCHEME.to_owned()]), longer).take(5).flatten();
+        let mut accepted = 0;
+        for text in texts.flat_map(|text| [format!("{text}/a"), format!("{text}a"), text]) {
+            let Ok(reference) = Reference::parse(&text) else { continue };
+            assert_eq!(Reference::parse(&reference.to_string()).unwrap(), reference);
+            assert_eq!(Repository::of_reference(&text).unwrap(), reference.repository);
+            assert!(!reference.to_string().contains(['@', 'é', '%', '+']) && !text.contains("/."), "{text}");
+            accepted += 1;
+        }
+        assert!(accepted > 1000, "{accepted}");
+    }
+
+    #[test]
     fn a_reference_prints_as_it_is_read() {
         let digest = Digest::of(b"");
         for text in ["localhost:5000/a", "[::1]:5000/a__b/c--d:V1.0", &format!("r.example/a:v1@{digest}")] {

@@ -14,7 +14,8 @@ use url::Url;
 pub(super) const PATIENCE: Duration = Duration::from_secs(15);
 /// A registry may copy an upload to its storage before it answers.
 const PATIENCE_FOR_UPLOADS: Duration = Duration::from_secs(60);
-const MAX_REQUEST_TIME: Duration = Duration::from_secs(600);
+/// For one request, and for starting further ones about the same rule.
+pub(super) const MAX_TIME: Duration = Duration::from_secs(600);
 
 /// The host and port of a URL, as they are spelt in a reference.
 pub(super) fn host_of(url: &Url) -> String {
@@ -44,7 +45,7 @@ pub(super) fn agent(settings: &FetchSettings, url: &Url, uploads: bool) -> Resul
         .timeout_per_read(patience)
         .timeout_per_write(patience)
         .timeout_recv_response(patience)
-        .timeout_global(Some(MAX_REQUEST_TIME));
+        .timeout_global(Some(MAX_TIME));
     Ok(config.build().new_agent())
 }
 

@@ -1,6 +1,6 @@
 //! Requests that are bounded in size and time, retried, and careful where they are redirected.
 
-use super::connection::{self, PATIENCE, host_of};
+use super::connection::{self, MAX_TIME, PATIENCE, host_of};
 use crate::fetch::{FetchSettings, is_loopback, without_secrets};
 use crate::text::clip;
 use crate::{Error, Result};
@@ -87,11 +87,12 @@ pub(super) struct Http<'a> {
     pub(super) settings: &'a FetchSettings,
     /// By origin, and whether they upload.
     agents: RefCell<HashMap<(Origin, bool), Agent>>,
+    started: Instant,
 }
 
 impl<'a> Http<'a> {
     pub(super) fn new(settings: &'a FetchSettings) -> Self {
-        Self { settings, agents: RefCell::default() }
+        Self { settings, agents: RefCell::default(), started: Instant::now() }
     }
 
     /// A reply of any status is `Ok`.
@@ -156,6 +157,9 @@ impl<'a> Http<'a> {
 
     fn agent(&self, url: &Url, uploads: bool) -> Result<Agent, String> {
         let host = host_of(url);
+        if self.started.elapsed() > MAX_TIME {
+            return Err(format!("{host} timed out: it takes more than 10 minutes over one rule"));
+        }
         if self.settings.is_offline {
             return Err(format!("--offline forbids asking {host}"));
         }

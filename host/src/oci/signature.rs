@@ -10,6 +10,8 @@ use serde_json::Value;
 /// How many manifests are searched for a signature, and how many signatures are tried in each.
 pub(super) const MAX_MANIFESTS: usize = 32;
 const MAX_SIGNATURES: usize = 64;
+/// A signature has a few kilobytes. A larger bundle is an attestation, such as a bill of materials.
+const MAX_SIGNATURE_BYTES: u64 = 128 << 10;
 
 /// Cosign 1 and 2: the layer is the signed statement, and its annotation is the signature.
 const SIMPLE_SIGNING: &str = "application/vnd.dev.cosign.simplesigning.v1+json";
@@ -26,7 +28,7 @@ pub(super) fn tag_of(subject: Digest) -> String {
 }
 
 pub(super) fn may_be_in(layer: &Descriptor) -> bool {
-    layer.media_type == SIMPLE_SIGNING || layer.media_type.starts_with(BUNDLE)
+    (layer.media_type == SIMPLE_SIGNING || layer.media_type.starts_with(BUNDLE)) && layer.size <= MAX_SIGNATURE_BYTES
 }
 
 /// Whether an entry in a list of referrers is worth fetching. Some list the config's type instead.
