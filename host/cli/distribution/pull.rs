@@ -8,7 +8,9 @@ use serde_json::json;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example: helm template ./chart --include-crds | kubehale pull -f - --to rules/")]
+#[command(
+    after_help = "Example: helm template ./chart --include-crds | kubehale pull -f - --trust oci://registry.example/acme/"
+)]
 pub struct Arguments {
     /// Also add them to this OCI layout, which --mirror takes elsewhere
     #[arg(long, value_name = "DIR")]
