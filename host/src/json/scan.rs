@@ -184,7 +184,7 @@ mod tests {
     fn lanes_tell_each_byte_apart() {
         for (first, wanted) in (0..=255_u8).flat_map(|first| [0, b'"', b'{', 0xff].map(|wanted| (first, wanted))) {
             let bytes: [u8; 16] = std::array::from_fn(|at| first.wrapping_add(at as u8 / 2));
-            let expected = (0..16).map(|at| u16::from(bytes[at] | 2 == wanted | 2) << at).sum();
+            let expected: u16 = (0..16).map(|at| u16::from(bytes[at] | 2 == wanted | 2) << at).sum();
             assert_eq!(Lanes::new(&bytes).with_bits(2).equal(wanted | 2), expected);
             assert_eq!(portable::Lanes::new(&bytes).with_bits(2).equal(wanted | 2), expected);
         }
