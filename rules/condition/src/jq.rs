@@ -1,11 +1,13 @@
 //! Conditions in jq, run by jaq.
 
+mod input;
 mod library;
 mod regex;
 
 use crate::Finding;
 use crate::cursor::Parse;
 use crate::workflows::Quorum;
+use input::Reach;
 use jaq_core::load::{self, Arena, File, Loader};
 use jaq_core::{Compiler, Ctx, Filter, ValT, Vars, compile};
 use jaq_json::Val;
@@ -17,6 +19,7 @@ type Data = jaq_core::data::JustLut<Val>;
 
 pub struct Jq {
     filter: Filter<Data>,
+    reach: Reach,
     /// Where the program starts in its condition. jaq tells no place for an error at run time.
     start: usize,
     /// As messages show it.
@@ -58,16 +61,22 @@ impl Jq {
                 paths.push(path.into());
             }
         }
-        Ok(Self { filter, start, text: one_line(code), paths, reads_clock: words().any(|word| word == "now") })
+        Ok(Self {
+            filter,
+            reach: Reach::of(code),
+            start,
+            text: one_line(code),
+            paths,
+            reads_clock: words().any(|word| word == "now"),
+        })
     }
 
     /// As in jq, all but `false` and `null` is true. With no result at all, the condition is false.
     pub fn test(&self, object: Json<'_>, quorum: Quorum) -> Parse<Finding> {
         let broke = |message: &str| Mistake::new(self.start, clipped(message));
-        let input = jaq_json::read::parse_single(object.raw().as_bytes()).map_err(|error| broke(&error.to_string()))?;
         let context = Ctx::<Data>::new(&self.filter.lut, Vars::new([]));
         let (mut holds, mut answer) = (false, "gives no result".to_owned());
-        for result in self.filter.id.run((context, input)) {
+        for result in self.filter.id.run((context, self.reach.convert(object))) {
             match result.map_err(|exception| exception.get_err().map(|error| error.to_string())) {
                 Ok(value) => {
                     holds = value.as_bool();

@@ -17,7 +17,7 @@ const LEFT_OUT: &str =
 
 const ADDED: &str = "
     def IN(choices): . as $value | any(choices; . == $value);
-    def IN(values; choices): any(values; IN(choices));
+    def IN(values; choices): any(values == choices; .);
     def fabs: abs;
 ";
 

@@ -10,6 +10,7 @@ fn the_library_that_is_defined_here_acts_as_jqs() {
         yes jq: any(.status.conditions[]; .type == "Ready" and .status == "False")
         yes jq: .status.phase | IN("Running", "Done")
         no  jq: IN(.spec.zones[]; "c", "d")
+        yes jq: IN(.spec.zones[1]; .spec.zones[])
         yes jq: .status.phase | test("^run"; "i") and (test("^run") | not)
         yes jq: ("é v12" | match("\\d+") | [.offset, .length, .string]) == [3, 2, "12"]
         yes jq: ("v1.2" | capture("v(?<major>\\d+)").major) == "1" and ("a1b2" | [scan("\\d")]) == ["1", "2"]
@@ -19,6 +20,28 @@ fn the_library_that_is_defined_here_acts_as_jqs() {
         yes jq: .spec.config | fromjson | .on
     "#;
     assert_table(success, table);
+}
+
+#[test]
+fn a_program_cannot_tell_that_it_is_given_only_what_it_reaches() {
+    for program in [
+        "[.spec.zones[0], .spec.ratio, .spec.none, .spec.gone.deeper, .kind.x?, (.spec | length)]",
+        "[(.spec | length), .spec.up]",
+        "[.spec.zones[.spec.spec.inner], .spec.zones[:.spec.spec.inner], .[\"kin\" + \"d\"]]",
+        ".spec.replicas as $n | [$n, .metadata.generation, \"\\(.kind)\"]",
+        "[.kind, length, (.[] | type)]",
+        "[.kind, (keys | length)]",
+        "[any(.status.conditions[]; .tries == 4), first(.spec.zones[]), -.spec.ratio // 1]",
+        "(.spec.up = 1) | length",
+        "def true: .kind; true",
+        "if .spec.gone then 1 end | length",
+    ] {
+        let result = |start: &str| {
+            let message = success(&format!("jq: {start}{program}")).unwrap().message;
+            message.split_once("` is ").unwrap().1.to_owned()
+        };
+        assert_eq!(result(""), result(". | "), "{program}");
+    }
 }
 
 #[test]
