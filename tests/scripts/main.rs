@@ -2,6 +2,7 @@
 
 mod authoring;
 mod binding;
+mod expressions;
 mod imports;
 mod lua;
 mod objects;

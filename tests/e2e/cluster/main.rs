@@ -5,6 +5,7 @@ mod custom_resources;
 mod deploy_tools;
 mod faults;
 mod helm;
+mod kubectl_wait;
 mod output;
 mod rights;
 mod scripts;
