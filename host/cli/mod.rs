@@ -44,6 +44,9 @@ enum Command {
         /// The shell to print it for
         shell: clap_complete::Shell,
     },
+    /// Write the man pages into a directory
+    #[command(hide = true)]
+    Man { dir: std::path::PathBuf },
 }
 
 /// The exit status of a command that could run.
@@ -85,6 +88,7 @@ fn run(command: Command) -> anyhow::Result<Exit> {
         Command::Rules(arguments) => rules::run(arguments)?,
         Command::Author(command) => return author::run(command),
         Command::Distribution(command) => distribution::run(command)?,
+        Command::Man { dir } => clap_mangen::generate_to(Arguments::command(), dir)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "kubehale", &mut script);

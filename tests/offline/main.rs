@@ -11,6 +11,7 @@ mod guest;
 mod input_forms;
 mod input_limits;
 mod lookups;
+mod manual;
 mod misbehaving;
 mod probe;
 mod properties;

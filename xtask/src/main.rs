@@ -1,7 +1,9 @@
 //! `cargo xtask`: the project's tasks that cargo alone cannot do.
 
 mod debian;
+mod dist;
 mod e2e;
+mod installs;
 mod lint;
 mod release;
 mod rules;
@@ -19,6 +21,8 @@ const USAGE: &str = "usage: cargo xtask TASK
   e2e [SUITE [FILTER]]   run the end-to-end tests of tests/e2e on real servers
   lint                   check formatting, and run the linters
   bench [NAME…]          measure speed and memory
+  installs               install and embed the last commit as users do, and run it
+  dist [URL]             make the archive of a release that will be served from URL
   with COMMAND…          run a command with the pinned tools on PATH";
 
 fn main() -> ExitCode {
@@ -39,6 +43,8 @@ fn run() -> Result<()> {
         ["rules", ref names @ ..] => rules::rebuild(names),
         ["e2e", ref selection @ ..] => e2e::run(selection),
         ["lint"] => lint::run(),
+        ["installs"] => installs::run(),
+        ["dist", ref url @ ..] if url.len() <= 1 => dist::run(url.first().copied()),
         ["bench", ref names @ ..] => bench(names),
         ["with", program, ref rest @ ..] => {
             Command::new(program).args(rest).env("PATH", tools::path_with(tools::ALL)?).run()

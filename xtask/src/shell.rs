@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the workspace")
@@ -29,13 +29,25 @@ pub fn kubehale() -> Result<PathBuf> {
 pub trait Run {
     /// Runs to the end, and fails unless the program succeeds.
     fn run(&mut self) -> Result<()>;
+
+    /// The same, and gives its standard output.
+    fn read(&mut self) -> Result<String>;
 }
 
 impl Run for Command {
     fn run(&mut self) -> Result<()> {
-        let program = self.get_program().display().to_string();
-        let status = self.status().with_context(|| format!("cannot run {program}"))?;
-        ensure!(status.success(), "{program} failed: {status}");
-        Ok(())
+        finish(self.stdout(Stdio::inherit())).map(drop)
     }
+
+    fn read(&mut self) -> Result<String> {
+        Ok(String::from_utf8(finish(self)?)?)
+    }
+}
+
+fn finish(command: &mut Command) -> Result<Vec<u8>> {
+    let program = command.get_program().display().to_string();
+    let output = command.stdin(Stdio::inherit()).stderr(Stdio::inherit()).output();
+    let output = output.with_context(|| format!("cannot run {program}"))?;
+    ensure!(output.status.success(), "{program} failed: {}", output.status);
+    Ok(output.stdout)
 }

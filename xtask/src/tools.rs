@@ -37,6 +37,9 @@ pub const CLUSTER: Toolset = Toolset {
 /// The registry that rules are pushed to. conda-forge has none.
 pub const REGISTRY: Toolset = Toolset { name: "registry", packages: &["debian:docker-registry"] };
 
+/// Checks the licences and sources of dependencies.
+pub const DENY: Toolset = Toolset { name: "deny", packages: &["cargo-deny=0.19"] };
+
 pub const ALL: &[Toolset] = &[RUST_WASM, ZIG, GO, CLUSTER, REGISTRY];
 
 /// `$KUBEHALE_TOOLS`, else `~/.cache/kubehale-dev`.

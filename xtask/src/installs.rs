@@ -1,0 +1,68 @@
+//! Takes the last commit as users do, outside the checkout and on stock Rust, and runs what comes of it.
+
+use crate::shell::{Run, cargo, root, target_dir};
+use crate::tools;
+use anyhow::{Result, ensure};
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+pub fn run() -> Result<()> {
+    let scratch = tempfile::tempdir()?;
+    let (dir, url) = (scratch.path(), format!("file://{}", root().display()));
+    let commit = Command::new("git").args(["rev-parse", "HEAD"]).current_dir(root()).read()?;
+    install(&dir.join("from-git"), &["--git", &url, "--rev", commit.trim(), "kubehale"])?;
+
+    cargo(&["package", "--package", "kubehale", "--no-verify", "--allow-dirty"]).run()?;
+    let package = format!("kubehale-{}", env!("CARGO_PKG_VERSION"));
+    let archive = target_dir().join(format!("package/{package}.crate"));
+    Command::new("tar").arg("-xzf").arg(archive).current_dir(dir).run()?;
+    install(&dir.join("from-package"), &["--path", &dir.join(package).to_string_lossy()])?;
+
+    embed(&dir.join("host"), &url, commit.trim())
+}
+
+/// Unoptimised and in one target directory, so that the three share most of their work.
+fn outside(dir: &Path, arguments: &[&str]) -> Command {
+    let mut command = cargo(arguments);
+    command.current_dir(dir).env("CARGO_TARGET_DIR", target_dir().join("installs"));
+    command
+}
+
+fn install(dir: &Path, source: &[&str]) -> Result<()> {
+    fs::create_dir(dir)?;
+    outside(dir, &["install", "--quiet", "--locked", "--profile", "quick", "--root", "."])
+        .args(["--config", "profile.quick.inherits='release'", "--config", "profile.quick.opt-level=0"])
+        .args(source)
+        .run()?;
+    let tools = tools::path_with(&[tools::CLUSTER])?;
+    let path = std::env::join_paths([dir.join("bin")].into_iter().chain(std::env::split_paths(&tools)))?;
+    for words in [&["kubehale"][..], &["kubectl", "hale"]] {
+        let mut eval = Command::new(words[0]);
+        eval.args(&words[1..]).arg("eval").arg(root().join("examples/apps/healthy.yaml"));
+        let table = eval.current_dir(dir).env("PATH", &path).env("KUBEHALE_CACHE", dir.join("cache")).read()?;
+        ensure!(table.ends_with("\n3 healthy\n"), "{} printed:\n{table}", words.join(" "));
+    }
+    Ok(())
+}
+
+/// The small host of `examples/`, as a crate that depends on a git URL.
+fn embed(dir: &Path, url: &str, commit: &str) -> Result<()> {
+    fs::create_dir_all(dir.join("src"))?;
+    fs::copy(root().join("examples/host/src/main.rs"), dir.join("src/main.rs"))?;
+    // The lock file pins what both use, and so lets them share it.
+    fs::copy(root().join("Cargo.lock"), dir.join("Cargo.lock"))?;
+    let manifest = format!(
+        "[package]\nname = 'host'\nedition = '2024'\n\
+         [dependencies]\nkubehale = {{ git = '{url}', rev = '{commit}', default-features = false }}\n\
+         [profile.quick]\ninherits = 'release'\nopt-level = 0\n"
+    );
+    fs::write(dir.join("Cargo.toml"), manifest)?;
+    let tree = outside(dir, &["tree", "--prefix=none"]).read()?;
+    let heavy = tree.lines().find(|line| ["tokio ", "kube ", "rustls "].iter().any(|name| line.starts_with(name)));
+    ensure!(heavy.is_none(), "with no default features, kubehale still needs {}", heavy.unwrap_or_default());
+    let mut host = outside(dir, &["run", "--quiet", "--profile", "quick", "--"]);
+    let printed = host.arg(root().join("examples/apps/healthy.yaml")).read()?;
+    ensure!(printed.matches("healthy").count() >= 3, "the example host printed:\n{printed}");
+    Ok(())
+}
