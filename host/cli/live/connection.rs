@@ -85,7 +85,11 @@ impl ConnectionOptions {
         let mut merged = Kubeconfig::default();
         for path in self.files() {
             let read = Kubeconfig::read_from(&path).and_then(|next| merged.merge(next));
-            merged = read.map_err(|error| anyhow!("cannot read the kubeconfig {}: {error}", path.display()))?;
+            merged = read.map_err(|error| {
+                // Further lines quote the file, and with it perhaps a token.
+                let problem = error.to_string().lines().next().unwrap_or_default().to_owned();
+                anyhow!("cannot read the kubeconfig {}: {problem}", path.display())
+            })?;
         }
         let Some(context) = self.context.as_ref().or(merged.current_context.as_ref()).filter(|it| !it.is_empty())
         else {

@@ -21,6 +21,7 @@ pub(super) struct Bound {
 pub(super) struct Judges {
     pub(super) checker: Checker,
     by_resource: HashMap<Arc<Resource>, (Kind, Arc<Judge>)>,
+    without_health: HashMap<Arc<Resource>, bool>,
     /// Whether each kind's published schema has a status; `None` if that could not be read.
     pub(super) schemas: HashMap<Arc<Resource>, Option<bool>>,
     /// The kinds whose schema the last round lacked.
@@ -29,7 +30,8 @@ pub(super) struct Judges {
 
 impl Judges {
     pub(super) fn new(checker: Checker) -> Self {
-        Self { checker, by_resource: HashMap::new(), schemas: HashMap::new(), wanted_schemas: Vec::new() }
+        let (by_resource, without_health, schemas, wanted_schemas) = Default::default();
+        Self { checker, by_resource, without_health, schemas, wanted_schemas }
     }
 
     pub(super) fn bind(&mut self, view: &View, resource: &Arc<Resource>) -> Result<Result<Bound, Unseen>> {
@@ -98,9 +100,13 @@ impl Judges {
     }
 
     /// Whether a sweep can pass over the kind, without loading any rule.
-    pub(super) fn has_no_health(&self, resource: &Resource) -> Result<bool> {
-        let candidates = self.checker.which(resource.group(), Some(resource.version()), &resource.kind)?;
-        Ok(candidates.first().is_some_and(|winner| winner.module() == "builtin:always-healthy"))
+    pub(super) fn has_no_health(&mut self, resource: &Arc<Resource>) -> Result<bool> {
+        if !self.without_health.contains_key(resource) {
+            let candidates = self.checker.which(resource.group(), Some(resource.version()), &resource.kind)?;
+            let has_none = candidates.first().is_some_and(|winner| winner.module() == "builtin:always-healthy");
+            self.without_health.insert(Arc::clone(resource), has_none);
+        }
+        Ok(self.without_health[resource])
     }
 }
 
