@@ -9,7 +9,8 @@ fn the_command_reference_is_the_help() {
     let help = |command: &str| dir.kubehale(&format!("{command} --help")).exits(0).stdout;
     let overview = help("");
     let listed = overview.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let commands = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).filter(|it| !["", "help"].contains(it));
+    let commands =
+        listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).filter(|it| !["", "help"].contains(it));
     let mut page = format!("# Commands\n\nGenerated from `--help`.\n\n```text\n{overview}```\n");
     commands.for_each(|command| page += &format!("\n## {command}\n\n```text\n{}```\n", help(command)));
     let page: String = page.lines().flat_map(|line| [line.trim_end(), "\n"]).collect();

@@ -39,7 +39,8 @@ fn a_kubeconfig_reads_the_same_however_it_was_saved() {
 fn a_broken_kubeconfig_is_not_quoted() {
     let dir = Workdir::new();
     dir.write("broken", "users: [{name: a, user: {token: hunter2}}] oops");
-    let ran = dir.kubehale("check --kubeconfig broken").exits(2).says("cannot read the kubeconfig broken").says("line 1");
+    let ran =
+        dir.kubehale("check --kubeconfig broken").exits(2).says("cannot read the kubeconfig broken").says("line 1");
     assert!(!ran.stderr.contains("hunter2"), "{}", ran.stderr);
 }
 
