@@ -181,6 +181,8 @@ impl Bound {
         let in_general = || self.placed(Error::config(format_args!("{} refuses its params: {refusal}", rule.name())));
         match self.binding.scripts.syntax_error(refusal).map(Error::config) {
             Some(error) if self.level == Level::Crd => self.placed(error),
+            // It starts with the name of the flag.
+            None if self.level == Level::Expression && self.binding.is_script() => Error::config(refusal),
             error => error.unwrap_or_else(in_general),
         }
     }

@@ -120,7 +120,7 @@ fn flags_that_do_not_go_together_are_refused() {
         ("--failed true", "--current"),
         ("--for delete", "only `kubehale wait`"),
         ("--for ready", "ready"),
-        ("--current 'a == == b'", "current:1:6"),
+        ("--current 'a == == b'", "error: current:1:6: "),
     ] {
         Workdir::new().eval(flags, widget("Ready")).exits(2).says(problem);
     }
