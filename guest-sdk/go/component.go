@@ -5,6 +5,7 @@ package kubehale
 import (
 	"errors"
 	"math"
+	"runtime"
 	"slices"
 	"structs"
 	"time"
@@ -40,8 +41,22 @@ func (s span) text() string { return unsafe.String((*byte)(blocks[s.address]), s
 //
 //go:wasmexport cabi_realloc
 func allocate(_, _, _, size uint32) uint32 {
-	return share(unsafe.Pointer(unsafe.SliceData(make([]uint64, size/8+1))), 0).address
+	holdClock(true)
+	block := share(unsafe.Pointer(unsafe.SliceData(make([]uint64, size/8+1))), 0)
+	holdClock(false)
+	return block.address
 }
+
+// holdClock keeps the collector from asking the host for the time, which would trap in allocate.
+//
+//go:wasmimport wasi_snapshot_preview1 kubehale_hold_clock
+func holdClock(holds bool)
+
+// prepare is called by `kubehale build` once the packages are initialised; every instance starts from
+// the memory that it leaves. Collecting now spares each of them that.
+//
+//go:wasmexport prepare
+func prepare() { runtime.GC() }
 
 // answer receives an import's result. It is not on the stack, which may move while the host allocates.
 var answer struct {

@@ -40,3 +40,24 @@ fn a_crash_keeps_its_message_and_the_collector_may_run_in_a_lookup() {
     let input: Vec<String> = [guest("lookup")].into_iter().chain((0..1_000).map(pod)).map(|o| o.to_string()).collect();
     assert_eq!(dir.eval("--rule rule.wasm", input.join("\n")).results("message")[0], "20000000");
 }
+
+#[test]
+fn a_rule_decodes_into_kubernetes_api_types() {
+    let dir = GO.new_rule("Widget");
+    dir.write("rule.go", include_str!("guests/typed.go"));
+    dir.run("go get k8s.io/apimachinery@v0.34.1", "");
+    dir.run("go mod tidy", "");
+    dir.kubehale("test --filter just").exits(0);
+    let ready =
+        json!({"type": "Ready", "status": "True", "reason": "Up", "lastTransitionTime": "2026-03-01T12:00:00Z"});
+    let widget = json!({"apiVersion": "acme.example/v1", "kind": "Widget", "status": {"conditions": [ready]}});
+    let judged = dir.eval("--rule rule.wasm --now 2026-03-01T12:05:00Z", widget.to_string()).exits(0);
+    assert_eq!(judged.results("message"), ["ready for 5m0s"]);
+}
+
+#[test]
+fn asking_the_host_while_packages_are_initialised_fails_the_build() {
+    let dir = GO.new_rule("Widget");
+    dir.write("early.go", "package main\nimport \"kubehale.dev/kubehale\"\nvar _ = kubehale.Params(new(any))\n");
+    dir.kubehale("build").exits(2).says("could not be initialised: it calls the host's `params`");
+}

@@ -43,5 +43,5 @@ fn compile(dir: &Path, scratch: &Path) -> Result<Vec<u8>> {
     // Paths, the commit and the build's id would make each machine's bytes its own.
     go.args(["build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=", "-o"]);
     TOOL.output(go.arg(&module).arg("."))?;
-    wasip1::component(read(&module)?)
+    wasip1::component(wasip1::started(&read(&module)?)?)
 }

@@ -1,12 +1,19 @@
 //! Makes a component of a core module that a toolchain built for WASI preview 1.
 
-use anyhow::{Context, Result};
+mod snapshot;
+
+use anyhow::{Context, Result, anyhow};
 use wit_component::{ComponentEncoder, StringEncoding, embed_component_metadata};
 use wit_parser::Resolve;
 
 const RULE_WIT: &str = include_str!("../files/wasi/rule.wit");
 const ADAPTER_WIT: &str = include_str!("../files/wasi/adapter.wit");
 const ADAPTER: &str = include_str!("../files/wasi/adapter.wat");
+
+/// The module with its start already behind it.
+pub fn started(module: &[u8]) -> Result<Vec<u8>> {
+    snapshot::started(module, &wat::parse_str(ADAPTER)?).map_err(|error| anyhow!("{error:#}"))
+}
 
 /// The module must implement the world `configurable-rule` by the canonical ABI.
 pub fn component(mut module: Vec<u8>) -> Result<Vec<u8>> {

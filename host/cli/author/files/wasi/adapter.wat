@@ -14,8 +14,8 @@
   (global $stdout (mut i32) (i32.const -1))
   (global $stderr (mut i32) (i32.const -1))
   (global $wall_nanos (mut i64) (i64.const 0))
-  ;; Zero until a clock is first read.
-  (global $monotonic_nanos (mut i64) (i64.const 0))
+  (global $monotonic_nanos (mut i64) (i64.const 1_000_000_000))
+  (global $clock_is_held (mut i32) (i32.const 0))
   (global $random (mut i64) (i64.const 1))
 
   (func $is_output (param $fd i32) (result i32)
@@ -61,13 +61,14 @@
     (call $exit (i32.ne (local.get $code) (i32.const 0)))
     (unreachable))
 
-  ;; The host is asked only once, as the guest starts: Go's collector reads the clock while it
-  ;; allocates for the host, when no call may leave the component.
+  ;; No call may leave a component while it allocates for the host, but Go's collector may then read
+  ;; the clock. So the Go SDK holds it meanwhile. This is not part of WASI.
+  (func (export "kubehale_hold_clock") (param $holds i32)
+    (global.set $clock_is_held (local.get $holds)))
+
   (func (export "clock_time_get") (param $clock i32) (param $precision i64) (param $time i32) (result i32)
-    (if (i64.eqz (global.get $monotonic_nanos))
-      (then
-        (global.set $wall_nanos (i64.mul (call $now) (i64.const 1_000_000_000)))
-        (global.set $monotonic_nanos (i64.const 1_000_000_000))))
+    (if (i32.eqz (i32.or (local.get $clock) (global.get $clock_is_held)))
+      (then (global.set $wall_nanos (i64.mul (call $now) (i64.const 1_000_000_000)))))
     (i64.store (local.get $time) (select (global.get $monotonic_nanos) (global.get $wall_nanos) (local.get $clock)))
     (i32.const 0))
 
@@ -78,8 +79,7 @@
   ;; A sleep ends at once, with the monotonic clock at its end. There is nothing else to wait for.
   (func (export "poll_oneoff") (param $in i32) (param $event i32) (param $count i32) (param $events i32) (result i32)
     (if (i32.or (i32.eqz (local.get $count)) (i32.load8_u offset=8 (local.get $in))) (then (return (i32.const 8))))
-    (if (i64.ne (global.get $monotonic_nanos) (i64.const 0))
-      (then (global.set $monotonic_nanos (i64.add (global.get $monotonic_nanos) (i64.load offset=24 (local.get $in))))))
+    (global.set $monotonic_nanos (i64.add (global.get $monotonic_nanos) (i64.load offset=24 (local.get $in))))
     (memory.fill (local.get $event) (i32.const 0) (i32.const 32))
     (i64.store (local.get $event) (i64.load (local.get $in)))
     (i32.store (local.get $events) (i32.const 1))
@@ -97,11 +97,22 @@
           (br $next))))
     (i32.const 0))
 
-  (func (export "args_sizes_get") (export "environ_sizes_get") (param $count i32) (param $bytes i32) (result i32)
+  ;; No arguments, but a program name, "rule": klog, which Kubernetes' API types import, panics without one.
+  (func (export "args_sizes_get") (param $count i32) (param $bytes i32) (result i32)
+    (i32.store (local.get $count) (i32.const 1))
+    (i32.store (local.get $bytes) (i32.const 5))
+    (i32.const 0))
+  (func (export "args_get") (param $pointers i32) (param $text i32) (result i32)
+    (i32.store (local.get $pointers) (local.get $text))
+    (i32.store (local.get $text) (i32.const 0x656c7572))
+    (i32.store8 offset=4 (local.get $text) (i32.const 0))
+    (i32.const 0))
+
+  (func (export "environ_sizes_get") (param $count i32) (param $bytes i32) (result i32)
     (i32.store (local.get $count) (i32.const 0))
     (i32.store (local.get $bytes) (i32.const 0))
     (i32.const 0))
-  (func (export "args_get") (export "environ_get") (param i32 i32) (result i32) (i32.const 0))
+  (func (export "environ_get") (param i32 i32) (result i32) (i32.const 0))
   (func (export "sched_yield") (result i32) (i32.const 0))
 
   ;; There are no files and no sockets.
