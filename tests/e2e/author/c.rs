@@ -34,3 +34,28 @@ fn assertions_options_and_escapes_work() {
     ];
     dir.write("cases.yaml", cases.concat()).kubehale("test").exits(0).says("4 passed");
 }
+
+#[test]
+fn values_are_read_as_what_they_are_and_nothing_else() {
+    // As an integer, a number and a time, with 7 for none; and whether it is empty.
+    let readings = [
+        ("-9223372036854775808", "-9223372036854775808 -9.22337e+18 7 0"),
+        ("9223372036854775808", "7 9.22337e+18 7 0"),
+        ("3.0", "3 3 7 0"),
+        ("2.5e1", "7 25 7 0"),
+        (r#""-1""#, "-1 7 7 0"),
+        (r#""-""#, "7 7 7 0"),
+        (r#""""#, "7 7 7 1"),
+        ("null", "7 7 7 1"),
+        ("{}", "7 7 7 1"),
+        (r#"[["]"]]"#, "7 7 7 0"),
+        (r#""2024-02-29T23:30:00.25-00:30""#, "7 7 1709251200 0"),
+        (r#""2024-13-01T00:00:00Z""#, "7 7 7 0"),
+        (r#""2024-02-29T23:30:00""#, "7 7 7 0"),
+    ];
+    let values: Vec<String> = readings.iter().enumerate().map(|(n, (json, _))| format!(r#""é{n}": {json}"#)).collect();
+    let spec = format!(r#"{{"do": "echo", "values": {{{}}}}}"#, values.join(","));
+    let object = format!(r#"{{"apiVersion": "acme.example/v1", "kind": "Guest", "spec": {spec}}}"#);
+    let logs: Vec<String> = readings.iter().enumerate().map(|(n, (_, read))| format!("é{n}: {read}")).collect();
+    assert_eq!(C.built_guest().eval("--rule rule.wasm --logs", object).results("logs"), [serde_json::json!(logs)]);
+}

@@ -31,6 +31,10 @@ static const char *attempt(kh_json action, const char *target) {
 }
 
 kh_verdict kh_evaluate(kh_json object) {
+  KH_EACH_MEMBER(value, kh_at(object, "spec.values")) {
+    kh_log("%s: %lld %g %lld %d", kh_key(value), kh_int(value, 7), kh_number(value, 7), kh_time(value, 7),
+           kh_is_empty(value));
+  }
   const char *got = attempt(kh_at(object, "spec.do"), kh_text(kh_at(object, "spec.target")));
   return (kh_verdict){.status = got ? KH_HEALTHY : KH_UNKNOWN, .message = got};
 }
