@@ -6,3 +6,4 @@ mod c;
 mod go;
 mod package;
 mod rust;
+mod tutorial;
