@@ -33,6 +33,16 @@ fn an_untrusted_annotation_is_skipped_with_one_warning_and_no_request() {
 }
 
 #[test]
+fn an_untrusted_rule_is_reported_also_when_the_crds_expressions_stand_in() {
+    let (dir, _) = without_config();
+    let crd =
+        crd_naming(PINNED).replace(r#""annotations":{"#, r#""annotations":{"kubehale.dev/cel":"current: 'true'","#);
+    let ran = dir.eval("", scaling_up("Widget") + &crd).says("warning: the CRD");
+    assert!(ran.results("rule/name")[0] == "cel" && ran.results("rule/skipped")[0].is_string());
+    dir.eval("--require-rule", scaling_up("Widget") + &crd).exits(2).says("not trusted");
+}
+
+#[test]
 fn an_annotation_can_name_nothing_but_a_registry() {
     let (dir, network) = without_config();
     let web = PINNED.replace("oci:", "https:");

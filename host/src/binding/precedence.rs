@@ -2,6 +2,7 @@
 
 use super::crd::{CrdRules, Named};
 use super::{Binding, Bound, Loader, Source};
+use crate::fetch::Annotated;
 use crate::kind::Kind;
 use crate::rule::{Specificity, builtin};
 use crate::{Error, KindMatch, Result};
@@ -149,7 +150,11 @@ impl Bindings {
         let is_open = winner.bound.level > Level::Crd && !is_kubernetes_own(&winner);
         let (winner, skipped, warns) = match (&kind.crd, &kind.crd_unreadable) {
             (Some(crd), _) if is_open => match self.of_crds.find(loader, kind, crd)? {
-                Named::Rule(named) => (named, None, false),
+                Named::Rule(named) => match loader.fetch_settings().annotation_of(crd)? {
+                    // Its expressions stand in for the rule that it would rather have.
+                    Annotated::Untrusted(why) => (named, Some(why), true),
+                    _ => (named, None, false),
+                },
                 Named::Refused(why) => (winner, Some(why), true),
                 Named::Nothing => (winner, None, false),
             },
