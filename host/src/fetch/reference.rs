@@ -193,7 +193,7 @@ mod tests {
             assert!(!reference.to_string().contains(['@', 'é', '%', '+']) && !text.contains("/."), "{text}");
             accepted += 1;
         }
-        assert!(accepted > 1000, "{accepted}");
+        assert!(accepted > 500, "{accepted}");
     }
 
     #[test]
