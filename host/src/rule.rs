@@ -158,7 +158,8 @@ fn survey(mut bytes: &[u8]) -> Result<(Option<Manifest>, Interfaces), String> {
                 }
             }
             Payload::CustomSection(section) if section.name() == Manifest::SECTION => {
-                if manifest.replace(Manifest::from_section(section.data())?).is_some() {
+                let found = Manifest::from_section(section.data())?;
+                if manifest.replace(found).is_some() {
                     return Err("the component holds two manifests; build it again with `kubehale build`".into());
                 }
             }
