@@ -4,6 +4,7 @@
 //! `kubehale_tests::Workdir` runs the `kubehale` that was built beside this program.
 
 mod child;
+mod controller;
 mod figures;
 mod languages;
 mod live;
@@ -33,6 +34,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("startup", startup::run),
     ("live", live::run),
     ("store", store::run),
+    ("controller", controller::run),
 ];
 
 fn main() -> Result<ExitCode> {

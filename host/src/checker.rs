@@ -1,12 +1,15 @@
 //! The entry point: judges objects by the rules that are bound to their kinds.
 
+#[cfg(feature = "kube")]
+pub(crate) mod awaiting;
+
 use crate::binding::{Bindings, Loader};
 use crate::judge::Judge;
 use crate::kind::{self, Kind};
 use crate::lookup::{InputIndex, Related};
 use crate::policy::Policy;
 use crate::sandbox::lock;
-use crate::{Binding, Candidate, CheckerBuilder, Object, ObjectRef, Outcome, Report, Result, Rule};
+use crate::{Binding, Candidate, CheckerBuilder, Level, Lookups, Object, ObjectRef, Outcome, Report, Result, Rule};
 use rayon::prelude::*;
 use serde::Serialize;
 use std::collections::{BTreeSet, HashMap};
@@ -71,7 +74,30 @@ impl Checker {
     /// If the input is not an object, or its rule cannot be loaded. A rule that breaks is no error
     /// here, but an `unknown` outcome with [`Outcome::error`].
     pub fn evaluate<T: Serialize + ?Sized>(&self, object: &T) -> Result<Outcome> {
-        let object = Object::new(object)?;
+        self.evaluate_object(&Object::new(object)?, None)
+    }
+
+    /// Like [`evaluate`](Self::evaluate), with other objects for the rule to look up. That is how a
+    /// Deployment's verdict names its crashing Pod.
+    ///
+    /// ```
+    /// use kubehale::{Checker, Lookups, Object, Status};
+    ///
+    /// # let pods: &[u8] = b"{apiVersion: v1, kind: Pod, metadata: {name: other}}";
+    /// # let job = r#"{"apiVersion": "batch/v1", "kind": "Job", "metadata": {"name": "migrate"}}"#;
+    /// let pods = Lookups::new(&Object::read("pods.yaml", pods)?);
+    /// let outcome = Checker::builder().build()?.evaluate_with(job, &pods)?;
+    /// assert_eq!(outcome.status(), Status::Progressing);
+    /// # Ok::<(), kubehale::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`evaluate`](Self::evaluate).
+    pub fn evaluate_with<T: Serialize + ?Sized>(&self, object: &T, lookups: &Lookups) -> Result<Outcome> {
+        self.evaluate_object(&Object::new(object)?, Some(Arc::clone(&lookups.0)))
+    }
+
+    fn evaluate_object(&self, object: &Object, related: Option<Arc<dyn Related>>) -> Result<Outcome> {
         let (api_version, kind) = (object.id().api_version(), object.id().kind());
         let key = ObjectRef::new(api_version, kind, "", "");
         let remembered = lock(&self.0.judges).get(&key).cloned();
@@ -86,7 +112,7 @@ impl Checker {
                 Arc::clone(judges.entry(key).or_insert(judge))
             }
         };
-        Ok(judge.judge(&object, None, self.now()))
+        Ok(judge.judge(object, related, self.now()))
     }
 
     /// Judges a set of objects, on all cores if it is large. Lookups are answered from the set, and
@@ -161,7 +187,24 @@ impl Checker {
         self.0.loader.sandbox()?.check(rule)
     }
 
+    /// Fetches and compiles every rule that was bound or configured, which otherwise waits until an
+    /// object needs it. For finding a bad config before it takes the place of a good one.
+    ///
+    /// # Errors
+    /// If a rule cannot be loaded or refuses its params, or two are bound to one pattern.
+    pub fn load_rules(&self) -> Result<()> {
+        let Inner { bindings, loader, .. } = &*self.0;
+        for bound in bindings.iter().filter(|bound| bound.level < Level::Builtin) {
+            bound.program(loader, self.now())?;
+            for pattern in bound.matches(loader)? {
+                bindings.ranking(loader, pattern.group(), pattern.version(), pattern.kind())?;
+            }
+        }
+        Ok(())
+    }
+
     pub(crate) fn judge_for(&self, kind: &Kind) -> Result<Judge> {
+        let _span = tracing::debug_span!("load_rule", api_version = kind.api_version, kind = kind.name).entered();
         let Inner { bindings, loader, settings, .. } = &*self.0;
         let mut choice = bindings.choose(loader, kind)?;
         if settings.checks_generation.unwrap_or(kind.is_live) {

@@ -72,6 +72,7 @@ impl Judge {
     }
 
     pub(crate) fn judge(&self, object: &Object, related: Option<Arc<dyn Related>>, now: i64) -> Outcome {
+        let _span = tracing::trace_span!("evaluate", object = %object.id(), rule = self.rule.name).entered();
         let mut outcome = self.run(object, related, now);
         outcome.rule = Some(Arc::clone(&self.rule));
         if !self.keep_logs {

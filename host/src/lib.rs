@@ -26,6 +26,7 @@
 mod binding;
 mod builder;
 mod checker;
+mod condition;
 mod config;
 mod digest;
 mod error;
@@ -56,11 +57,13 @@ mod yaml;
 pub use binding::{Binding, Candidate, Level};
 pub use builder::CheckerBuilder;
 pub use checker::Checker;
+pub use condition::Condition;
 pub use digest::Digest;
 pub use error::{Error, ErrorKind, Result};
 pub use event::Event;
 #[cfg(feature = "kube")]
 pub use live::{Cluster, Monitor, Target, Wait};
+pub use lookup::Lookups;
 pub use object::{Object, ObjectRef};
 #[cfg(feature = "oci")]
 pub use oci::{Fetcher, Pin, Pulled};

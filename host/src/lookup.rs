@@ -9,6 +9,28 @@ pub(crate) use input::InputIndex;
 pub(crate) use selector::LabelSelector;
 
 use crate::Object;
+use std::sync::Arc;
+
+/// The objects that a rule may look up in [`Checker::evaluate_with`](crate::Checker::evaluate_with),
+/// such as those of a host's cache. Cheap to clone, and indexed once for any number of evaluations.
+///
+/// A rule is told that it cannot see a kind of which there is no object here. So give all of a kind's
+/// objects in a namespace, or none.
+#[derive(Clone)]
+pub struct Lookups(pub(crate) Arc<dyn Related>);
+
+impl Lookups {
+    /// Takes the objects as they are now.
+    pub fn new(objects: &[Object]) -> Self {
+        Self(Arc::new(InputIndex::new(objects)))
+    }
+}
+
+impl std::fmt::Debug for Lookups {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Lookups").finish_non_exhaustive()
+    }
+}
 
 /// Where a rule's lookups are answered. It must not wait: evaluation is synchronous.
 pub(crate) trait Related: Send + Sync {

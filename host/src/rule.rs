@@ -41,6 +41,14 @@ struct Interfaces {
 impl Rule {
     /// Takes a component's bytes. `source` stands for them in errors and reports.
     ///
+    /// ```no_run
+    /// use kubehale::{Binding, Checker, Rule};
+    ///
+    /// let rule = Rule::from_bytes("widget", std::fs::read("widget.wasm")?)?;
+    /// let checker = Checker::builder().bind(Binding::new(rule)).build()?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If they are not a component, are more than 64 MiB, or hold a manifest that cannot be read.
     pub fn from_bytes(source: &str, bytes: impl Into<Cow<'static, [u8]>>) -> Result<Self> {

@@ -1,6 +1,7 @@
 //! What the tests of the whole product and the benchmarks share.
 
 mod cluster;
+mod controller;
 pub mod play;
 mod process;
 mod proxy;
@@ -9,6 +10,7 @@ mod server;
 mod workdir;
 
 pub use cluster::{Cluster, Namespace};
+pub use controller::Replica;
 pub use process::{Ran, Running};
 pub use proxy::Proxy;
 pub use registry::Registry;

@@ -5,6 +5,7 @@ use super::catalog::Catalog;
 use super::discovery::discover;
 use super::feed::Feed;
 use super::source::Source;
+use crate::checker::awaiting::off_the_runtime;
 use crate::sandbox::lock;
 use crate::{Error, ErrorKind, Result};
 use std::collections::HashMap;
@@ -82,13 +83,7 @@ impl Cluster {
     /// Runs what may fetch, compile or run a rule off the runtime's own threads.
     pub(super) async fn judging<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> T {
         let turn = Arc::clone(&self.shared.judging_threads).acquire_owned().await;
-        let span = tracing::Span::current();
-        match tokio::task::spawn_blocking(move || (span.in_scope(work), turn).0).await {
-            Ok(result) => result,
-            Err(error) if error.is_panic() => std::panic::resume_unwind(error.into_panic()),
-            // The runtime is shutting down, and will drop this task too.
-            Err(_) => std::future::pending().await,
-        }
+        off_the_runtime(move || (work(), turn).0).await
     }
 }
 

@@ -160,7 +160,7 @@ impl Driver {
                 judging.judges = Judges::new(checker);
             }
             view.begin_round(not_before);
-            let found = judging.round(&view);
+            let found = judging.round(&view).inspect_err(|_| view.forget_departed());
             let tally = view.end_round(found.is_ok() && judging.judges.wanted_schemas.is_empty());
             (found, tally, judging.sweeps())
         };

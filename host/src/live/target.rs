@@ -27,6 +27,7 @@ pub struct Target {
     /// `None` for the client's default; empty for all.
     namespace: Option<String>,
     pub(super) is_confined: bool,
+    pub(super) is_non_empty: bool,
     except: Option<ObjectRef>,
     /// The file and line that asks for it.
     origin: Option<String>,
@@ -78,7 +79,15 @@ impl Type {
 
 impl Target {
     fn new(what: What) -> Self {
-        Self { what, namespace: None, is_confined: false, except: None, origin: None, expressions: None }
+        Self {
+            what,
+            namespace: None,
+            is_confined: false,
+            is_non_empty: false,
+            except: None,
+            origin: None,
+            expressions: None,
+        }
     }
 
     /// One object, as a manifest names it.
@@ -141,6 +150,12 @@ impl Target {
     /// behalf of someone who may see only that namespace.
     pub fn confined(self) -> Self {
         Self { is_confined: true, ..self }
+    }
+
+    /// Makes a selector that matches nothing a `missing` outcome with the name `*`, so that other
+    /// targets cannot pass without it.
+    pub fn non_empty(self) -> Self {
+        Self { is_non_empty: true, ..self }
     }
 
     /// Leaves out one object: the one that will show the verdict. A Helm release that holds it

@@ -3,10 +3,15 @@
 use super::Goal;
 use super::catalog::Absence;
 use super::mirror::{Unseen, is_being_deleted};
+use crate::lookup::LabelSelector;
 use crate::{Object, ObjectRef, Outcome, Status};
 
 pub(super) fn missing(id: ObjectRef) -> Outcome {
     Outcome::new(id, Status::Missing, "NotFound", "it does not exist")
+}
+
+pub(super) fn unmatched(id: ObjectRef, selector: &LabelSelector) -> Outcome {
+    Outcome::new(id, Status::Missing, "NotFound", format!("nothing matches the selector \"{selector}\""))
 }
 
 pub(super) fn unseen(id: ObjectRef, unseen: &Unseen) -> Outcome {

@@ -164,6 +164,11 @@ impl View {
         tally.clone()
     }
 
+    /// A monitor may fail for days, and no round of it is then whole.
+    pub(super) fn forget_departed(&self) {
+        self.state().subscriptions.values().for_each(|subscription| lock(&subscription.reader).departed.clear());
+    }
+
     pub(super) fn read(&self, ask: &Ask) -> Result<Found, Unseen> {
         let mut state = self.state();
         let mut read = Err(Unseen::Loading);

@@ -57,6 +57,9 @@ impl Round<'_> {
                 found.objects.retain(is_wanted);
                 found.departed.retain(is_wanted);
                 self.add_all(resource, bound.as_ref(), &found);
+                if target.is_non_empty && selected.of_type.is_some() && found.objects.is_empty() {
+                    self.add_unjudged(Some(resource), verdicts::unmatched(any, &selected.selector));
+                }
             }
             Err(Unseen::Forbidden(right)) => return Err(forbidden(&right)),
             Err(unseen) => self.add_unjudged(Some(resource), verdicts::unseen(any, &unseen)),
