@@ -1,0 +1,25 @@
+// What `rule` makes of an author's function.
+
+/** @import * as api from "../index.js" */
+import { CHECKS } from "./checks.js";
+import { params } from "./host.js";
+import { fitted } from "./verdict.js";
+
+/** @type {typeof api.rule} */
+export const rule = (judge, { skip = [], checkParams } = {}) => {
+  const names = /** @type {api.Check[]} */ (Object.keys(CHECKS));
+  if (!Array.isArray(skip) || !skip.every((name) => names.includes(name))) {
+    throw new TypeError(`skip must be a list of any of ${names.join(", ")}`);
+  }
+  const checks = names.filter((name) => !skip.includes(name)).map((name) => CHECKS[name]);
+  return {
+    evaluate(object) {
+      for (const check of checks) {
+        const settled = check(object);
+        if (settled) return fitted(settled);
+      }
+      return fitted(judge(object));
+    },
+    checkParams: () => checkParams?.(params()),
+  };
+};
