@@ -2,6 +2,8 @@
 
 mod c;
 mod go;
+mod javascript;
+mod python;
 mod rust;
 mod script;
 mod tool;
@@ -9,14 +11,16 @@ mod wasip1;
 
 pub use script::manifest;
 
-use anyhow::{Context, Result, bail};
-use std::path::Path;
+use anyhow::{Context, Result, bail, ensure};
+use std::path::{Path, PathBuf};
 
 /// The first is what `new` uses by default. If a directory fits several, `build` takes the first.
-const ALL: &[&Language] = &[&rust::RUST, &go::GO, &c::C, &script::LUA, &script::CEL, &script::CONDITION];
+const ALL: &[&Language] = &[&rust::RUST, &go::GO, &c::C, &python::PYTHON, &javascript::TS, &javascript::JS, &script::LUA, &script::CEL, &script::CONDITION];
 
 /// Where `new` puts the SDK, within the rule's directory.
 pub const SDK_DIR: &str = "kubehale-sdk";
+
+const RULE_WIT: &str = include_str!("files/wasi/rule.wit");
 
 pub struct Language {
     /// As `--lang` takes it.
@@ -97,6 +101,22 @@ fn file_names(dir: &Path) -> Result<Vec<String>> {
     names.retain(|name| !name.starts_with('.'));
     names.sort();
     Ok(names)
+}
+
+fn require_sdk(dir: &Path, language: &str) -> Result<()> {
+    ensure!(
+        dir.join(SDK_DIR).is_dir(),
+        "{} holds no {SDK_DIR}; copy that directory from a rule that `kubehale new --lang {language}` wrote",
+        dir.display()
+    );
+    Ok(())
+}
+
+/// Puts the rule interface where a toolchain can read it.
+fn write_wit(scratch: &Path) -> Result<PathBuf> {
+    let path = scratch.join("rule.wit");
+    std::fs::write(&path, RULE_WIT).with_context(|| format!("cannot write {}", path.display()))?;
+    Ok(path)
 }
 
 /// Reads what a compiler wrote.

@@ -115,7 +115,8 @@ impl Language {
         dir
     }
 
-    pub fn a_guest_gets_nothing(&self) {
+    /// Gives the guest's directory, for a language whose build is too slow to repeat.
+    pub fn a_guest_gets_nothing(&self) -> Workdir {
         let dir = self.built_guest().env("WIDGET_PASSWORD", "hunter2");
         dir.write("password.txt", "hunter2");
         let ask = |action: &str, target: &str| -> Value {
@@ -155,5 +156,6 @@ impl Language {
             assert_eq!(ask("print", "größer\nund mehr")["logs"], json!(["größer", "und mehr"]));
             assert_eq!(ask("clock", "")["message"], "1772366400");
         }
+        dir
     }
 }

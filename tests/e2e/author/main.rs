@@ -4,6 +4,8 @@
 mod language;
 mod c;
 mod go;
+mod javascript;
 mod package;
+mod python;
 mod rust;
 mod tutorial;

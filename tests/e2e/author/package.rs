@@ -7,7 +7,9 @@ use std::process::Command;
 /// The files in and below a directory, through links too.
 fn files(dir: &Path) -> Vec<String> {
     let paths = std::fs::read_dir(dir).unwrap().map(|entry| entry.unwrap().path());
-    let visible = paths.filter(|path| !path.file_name().unwrap().as_encoded_bytes().starts_with(b"."));
+    let visible = paths.filter(|path| {
+        !path.file_name().unwrap().as_encoded_bytes().starts_with(b".") && !path.ends_with("__pycache__")
+    });
     let relative = |path: &Path| path.strip_prefix(repo("host")).unwrap().display().to_string();
     visible.flat_map(|path| if path.is_dir() { files(&path) } else { vec![relative(&path)] }).collect()
 }

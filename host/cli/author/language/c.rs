@@ -1,8 +1,8 @@
 //! Rules in C, compiled by zig, which brings a C library for WebAssembly with it.
 
 use super::tool::Tool;
-use super::{Language, SDK_DIR, file_names, files, read, wasip1};
-use anyhow::{Result, ensure};
+use super::{Language, SDK_DIR, file_names, files, read, require_sdk, wasip1};
+use anyhow::Result;
 use std::path::Path;
 
 pub const C: Language = Language {
@@ -33,11 +33,7 @@ const FLAGS: [&str; 9] = [
 ];
 
 fn compile(dir: &Path, scratch: &Path) -> Result<Vec<u8>> {
-    ensure!(
-        dir.join(SDK_DIR).is_dir(),
-        "{} holds no {SDK_DIR}; copy that directory from a rule that `kubehale new --lang c` wrote",
-        dir.display()
-    );
+    require_sdk(dir, C.name)?;
     let module = scratch.join("module.wasm");
     let mut zig = ZIG.command(dir);
     zig.arg("cc").args(FLAGS).arg("-o").arg(&module);

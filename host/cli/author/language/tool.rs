@@ -18,6 +18,18 @@ impl Tool {
         command
     }
 
+    /// A command that prefers what a package manager put in `bin`, below the directory or one above it.
+    pub fn project_command(&self, dir: &Path, bin: &str) -> Result<Command> {
+        let absolute = dir.canonicalize().with_context(|| format!("cannot read {}", dir.display()))?;
+        // As with npm and uv, a directory is a project only if it has a project's file.
+        let is_project = |dir: &&Path| ["package.json", "pyproject.toml"].iter().any(|name| dir.join(name).exists());
+        let own = absolute.ancestors().filter(is_project).map(|project| project.join(bin)).filter(|bin| bin.is_dir());
+        let inherited = std::env::var_os("PATH").unwrap_or_default();
+        let mut command = self.command(dir);
+        command.env("PATH", std::env::join_paths(own.chain(std::env::split_paths(&inherited)))?);
+        Ok(command)
+    }
+
     /// Runs a [`command`](Self::command) and gives what it prints. Its diagnostics go to the user.
     pub fn output(&self, command: &mut Command) -> Result<String> {
         let program = self.program;

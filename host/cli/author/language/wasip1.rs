@@ -2,11 +2,11 @@
 
 mod snapshot;
 
+use super::RULE_WIT;
 use anyhow::{Context, Result, anyhow};
 use wit_component::{ComponentEncoder, StringEncoding, embed_component_metadata};
 use wit_parser::Resolve;
 
-const RULE_WIT: &str = include_str!("../files/wasi/rule.wit");
 const ADAPTER_WIT: &str = include_str!("../files/wasi/adapter.wit");
 const ADAPTER: &str = include_str!("../files/wasi/adapter.wat");
 
