@@ -37,6 +37,7 @@ class Condition {
 
 /** @param {unknown} status */
 function truth(status) {
+  if (status === "True" || status === "False") return status;
   const word = typeof status === "boolean" ? `${status}` : text(status);
   const lowerCase = word.toLowerCase();
   return lowerCase === "true" ? "True" : lowerCase === "false" ? "False" : word;
@@ -59,20 +60,26 @@ function newer(one, other) {
 
 /**
  * A `within` that is given but undefined is a part that is missing, and must not fall back to the status.
- * @type {(object: api.KubeObject<unknown, unknown>, within: unknown[]) => api.Fields[]}
+ * @type {(object: api.KubeObject<unknown, unknown>, within: unknown[]) => unknown[]}
  */
 function entries(object, within) {
   const part = within.length > 0 ? within[0] : object.status;
-  return isMapping(part) ? list(part.conditions).filter(isMapping) : [];
+  return isMapping(part) ? list(part.conditions) : [];
 }
 
 /** @type {typeof api.conditions} */
 export const conditions = (object, ...within) =>
-  entries(object, within).map((entry) => new Condition(entry, integer(object.metadata?.generation)));
+  entries(object, within)
+    .filter(isMapping)
+    .map((entry) => new Condition(entry, integer(object.metadata?.generation)));
 
 /** @type {typeof api.condition} */
 export const condition = (object, type, ...within) => {
-  const ofType = entries(object, within).filter((entry) => entry.type === type);
-  const found = ofType.map((entry) => new Condition(entry, integer(object.metadata?.generation)));
-  return found.length > 0 ? found.reduce(newer) : undefined;
+  let newest;
+  for (const entry of entries(object, within)) {
+    if (!isMapping(entry) || entry.type !== type) continue;
+    const found = new Condition(entry, integer(object.metadata?.generation));
+    newest = newest ? newer(newest, found) : found;
+  }
+  return newest;
 };

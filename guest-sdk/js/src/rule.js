@@ -11,15 +11,9 @@ export const rule = (judge, { skip = [], checkParams } = {}) => {
   if (!Array.isArray(skip) || !skip.every((name) => names.includes(name))) {
     throw new TypeError(`skip must be a list of any of ${names.join(", ")}`);
   }
-  const checks = names.filter((name) => !skip.includes(name)).map((name) => CHECKS[name]);
+  const [deletion, paused, generation] = names.map((name) => (skip.includes(name) ? undefined : CHECKS[name]));
   return {
-    evaluate(object) {
-      for (const check of checks) {
-        const settled = check(object);
-        if (settled) return fitted(settled);
-      }
-      return fitted(judge(object));
-    },
+    evaluate: (object) => fitted(deletion?.(object) ?? paused?.(object) ?? generation?.(object) ?? judge(object)),
     checkParams: () => checkParams?.(params()),
   };
 };

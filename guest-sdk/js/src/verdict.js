@@ -62,14 +62,17 @@ export function fitted(answer) {
     tolerable: Boolean(answer.tolerable),
     finished: Boolean(answer.finished),
     recheckAfter: Number.isNaN(seconds) ? undefined : Math.ceil(Math.min(Math.max(seconds, 0), 2 ** 32 - 1)),
-    causes: (answer.causes ?? []).slice(0, 32).map(({ apiVersion, kind, name, message }) => ({
-      apiVersion: clipped(apiVersion, 256),
-      kind: clipped(kind, 256),
-      name: clipped(name, 256),
-      message: clipped(message, 1024),
-    })),
+    causes: answer.causes?.length ? answer.causes.slice(0, 32).map(fittedCause) : [],
   };
 }
+
+/** @type {(cause: api.Cause) => api.Cause} */
+const fittedCause = ({ apiVersion, kind, name, message }) => ({
+  apiVersion: clipped(apiVersion, 256),
+  kind: clipped(kind, 256),
+  name: clipped(name, 256),
+  message: clipped(message, 1024),
+});
 
 /**
  * Valid Unicode of at most so many bytes as UTF-8.

@@ -5,6 +5,7 @@ import importlib
 import io
 import json
 import os
+import random
 import sys
 import traceback
 
@@ -14,7 +15,7 @@ from wit_world.imports import host, types
 from . import _host
 from ._object import Object
 from ._rule import Rule, clipped
-from ._verdict import Status
+from ._verdict import Status, Verdict, healthy
 
 # The standard library imports these on first use, and by then there are no files.
 _IMPORTED_LATE = ["_strptime", "encodings.ascii", "encodings.idna", "encodings.latin_1", "encodings.unicode_escape"]
@@ -49,14 +50,37 @@ def _describe(error: BaseException) -> str:
     return clipped("".join(own[-1:]) + f"{type(error).__name__}: {error}".removesuffix(": "), 4096)
 
 
+def _evaluate(rule: Rule, text: str) -> object:
+    try:
+        verdict = rule._evaluate(Object(json.loads(text)))
+    except BaseException as error:
+        raise Err(_describe(error)) from None
+    causes = [types.Cause(*cause) for cause in verdict.causes]
+    return types.Verdict(_STATUSES[verdict.status], *verdict[1:-1], causes)
+
+
+def _warm_up() -> None:
+    """CPython rewrites code on its first runs. Doing that now spares each evaluation the work and the copied pages."""
+
+    def judge(judged: Object) -> Verdict:
+        ready = judged.condition("Ready")
+        return healthy(because=ready, serving=ready is not None and ready.is_true and judged.name != "")
+
+    conditions = [{"type": "Ready", "status": "True", "reason": "Up", "observedGeneration": 1}]
+    text = json.dumps({"metadata": {"name": "a", "generation": 1}, "status": {"conditions": conditions}})
+    for _ in range(100):
+        _evaluate(Rule(judge, (), None), text)
+
+
+def _seed(a: int | float | str | bytes | bytearray | None = None, version: int = 2) -> None:
+    """componentize-py calls `random.seed()` for each instance, although the sandbox has nothing random to offer."""
+    if a is not None:
+        _SEED(a, version)
+
+
 class WitWorld:
     def evaluate(self, text: str) -> object:
-        try:
-            verdict = _RULE._evaluate(Object(json.loads(text)))
-        except BaseException as error:
-            raise Err(_describe(error)) from None
-        causes = [types.Cause(*cause) for cause in verdict.causes]
-        return types.Verdict(_STATUSES[verdict.status], *verdict[1:-1], causes)
+        return _evaluate(_RULE, text)
 
     def check_params(self) -> None:
         try:
@@ -68,6 +92,8 @@ class WitWorld:
 
 for _name in _IMPORTED_LATE:
     importlib.import_module(_name)
+_SEED, random.seed = random.seed, _seed
+_SEED(0)
 _RULE, _SOURCE_DIR = _load()
 _host.current = _Imports()
 
@@ -81,3 +107,4 @@ sys.stdout, sys.stderr = (
 # A collection would otherwise walk, and so copy, all that the imports left.
 gc.collect()
 gc.freeze()
+_warm_up()

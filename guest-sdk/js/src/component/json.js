@@ -1,6 +1,6 @@
 // JSON in which an integer keeps all its digits.
 
-const LONG_NUMBER = /\d{16}/;
+const LARGEST = Number.MAX_SAFE_INTEGER;
 
 /** @type {(key: string, value: unknown, context?: { source: string }) => unknown} */
 function exactly(_, value, context) {
@@ -8,5 +8,24 @@ function exactly(_, value, context) {
   return isRounded && context && /^-?\d+$/.test(context.source) ? BigInt(context.source) : value;
 }
 
+/**
+ * In QuickJS this costs much less than a reviver, or a search of the text for long numbers.
+ * @param {Record<string, unknown>} parent
+ */
+function holdsLargeNumber(parent) {
+  const values = Object.values(parent);
+  for (let index = values.length; index-- > 0; ) {
+    const value = values[index];
+    if (typeof value === "string" || value === null) continue;
+    if (typeof value === "number" ? value > LARGEST || value < -LARGEST : holdsLargeNumber(/** @type {{}} */ (value))) {
+      return true;
+    }
+  }
+  return false;
+}
+
 /** @param {string} text */
-export const parse = (text) => JSON.parse(text, LONG_NUMBER.test(text) ? exactly : undefined);
+export function parse(text) {
+  const value = JSON.parse(text);
+  return holdsLargeNumber(value) ? JSON.parse(text, exactly) : value;
+}

@@ -83,7 +83,8 @@ fn compile(name: &str, source: &str, dir: &Path, scratch: &Path) -> Result<Vec<u
 
     let component = scratch.join("component.wasm");
     let mut command = COMPONENTIZE.project_command(dir, INSTALLED)?;
-    command.args(["--sync", "--world", "configurable-rule", "--wit"]).arg(write_wit(scratch)?);
+    // An instance lasts for one object, and counting references frees all but cycles.
+    command.args(["--disable-gc", "--sync", "--world", "configurable-rule", "--wit"]).arg(write_wit(scratch)?);
     command.arg("--module-root").arg(scratch).arg("--js").arg(scratch.join("main.js"));
     COMPONENTIZE.output(command.arg("--output").arg(&component))?;
     read(&component)
