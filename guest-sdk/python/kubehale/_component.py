@@ -72,7 +72,7 @@ def _warm_up() -> None:
         _evaluate(Rule(judge, (), None), text)
 
 
-def _seed(a: int | float | str | bytes | bytearray | None = None, version: int = 2) -> None:
+def _seed(a: float | str | bytes | bytearray | None = None, version: int = 2) -> None:
     """componentize-py calls `random.seed()` for each instance, although the sandbox has nothing random to offer."""
     if a is not None:
         _SEED(a, version)

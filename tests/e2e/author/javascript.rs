@@ -64,6 +64,7 @@ mod typescript {
         let sizes = "interface Spec {\n  size: number;\n}\n\nenum Size { Odd = 1 }\n\nexport function check({ size }: Spec): never {\n  throw new RangeError(`${size} is not ${Size[1]}`);\n}\n";
         let rule = "import { rule } from '#kubehale';\nimport { check } from './lib/größe.ts';\nexport default rule(({ spec }) => check(spec));\n";
         dir.write("lib/größe.ts", sizes).write("rule.ts", rule);
+        dir.write("rule.yaml", "{name: sizes, match: [{group: acme.example, kind: Widget}]}");
         let link =
             r#"for tool in node esbuild componentize-qjs; do ln -s "$(command -v $tool)" node_modules/.bin; done"#;
         dir.run(&format!("sh -c 'mkdir -p node_modules/.bin; {link}'"), "");

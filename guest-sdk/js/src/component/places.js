@@ -58,7 +58,7 @@ export function placeFinder({ sources, mappings }) {
     for (const [, line, column] of stack.matchAll(/bundle\.js:(\d+):(\d+)/g)) {
       const segments = lines[Number(line) - 1];
       const found = segments?.findLast((segment) => segment.column < Number(column)) ?? segments?.[0];
-      if (found) return `${sources[found.source]}:${found.line + 1}`;
+      if (found) return `${decodeURI(sources[found.source])}:${found.line + 1}`;
     }
     return undefined;
   };
