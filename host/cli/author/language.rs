@@ -15,7 +15,17 @@ use anyhow::{Context, Result, bail, ensure};
 use std::path::{Path, PathBuf};
 
 /// The first is what `new` uses by default. If a directory fits several, `build` takes the first.
-const ALL: &[&Language] = &[&rust::RUST, &go::GO, &c::C, &python::PYTHON, &javascript::TS, &javascript::JS, &script::LUA, &script::CEL, &script::CONDITION];
+const ALL: &[&Language] = &[
+    &rust::RUST,
+    &go::GO,
+    &c::C,
+    &python::PYTHON,
+    &javascript::TS,
+    &javascript::JS,
+    &script::LUA,
+    &script::CEL,
+    &script::CONDITION,
+];
 
 /// Where `new` puts the SDK, within the rule's directory.
 pub const SDK_DIR: &str = "kubehale-sdk";
