@@ -53,12 +53,12 @@ void *kh_allocate(size_t size) {
   // Growing memory costs more than a small evaluation, which this is enough for.
   static _Alignas(8) char first[32 << 10];
   static size_t used;
-  if (size < sizeof first - used) {
+  if (size < sizeof first && size + 16 < sizeof first - used) {
     char *block = first + used;
     used += (size + 8) & ~(size_t)7;
     return block;
   }
-  char *block = malloc(size + 1);
+  char *block = malloc(size + 16);
   if (!block) abort();
   block[size] = '\0';
   return block;

@@ -9,7 +9,7 @@
 #define KH_MAX_CAUSES 32
 #define KH_MAX_MESSAGE_BYTES 4096
 
-// Never NULL, and followed by a NUL.
+// Never NULL, and followed by a NUL and fifteen more bytes that may be read.
 void *kh_allocate(size_t size);
 
 // The value that a NUL-terminated text holds.

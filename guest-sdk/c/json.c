@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <wasm_simd128.h>
 
 #include "internal.h"
 
@@ -12,12 +13,16 @@ static bool starts_with(kh_json value, char first) { return value.start && *valu
 
 static size_t length_of(kh_json value) { return (size_t)(value.end - value.start); }
 
-// Just past the string whose opening quote is at `at`.
-static const char *string_end(const char *at) {
-  for (at++; *at != '"'; at++) {
-    if (*at == '\\') at++;
+// Just past the string whose opening quote is at `at`. Looks at sixteen bytes at a time.
+__attribute__((target("simd128"))) static const char *string_end(const char *at) {
+  for (at++;;) {
+    v128_t bytes = wasm_v128_load(at);
+    uint32_t hits = wasm_i8x16_bitmask(
+        wasm_v128_or(wasm_i8x16_eq(bytes, wasm_i8x16_splat('"')), wasm_i8x16_eq(bytes, wasm_i8x16_splat('\\'))));
+    at += __builtin_ctz(hits | 1u << 16);
+    if (hits && *at == '"') return at + 1;
+    if (hits) at += 2;
   }
-  return at + 1;
 }
 
 static const char *container_end(const char *at) {
