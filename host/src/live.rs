@@ -10,6 +10,7 @@ mod cluster;
 mod discovery;
 mod driver;
 mod events;
+mod expiry;
 mod feed;
 mod flux;
 mod helm;

@@ -4,7 +4,7 @@ use crate::cli::options::read_objects;
 use anyhow::{Result, bail};
 use clap::builder::NonEmptyStringValueParser;
 use kubehale::Target;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Targets")]
@@ -72,7 +72,7 @@ impl TargetOptions {
         if self.all_namespaces {
             targets = targets.into_iter().map(Target::in_all_namespaces).collect();
         }
-        targets.extend(read_objects(&self.filename)?.iter().map(|object| Target::object(object.id())));
+        targets.extend(read_objects(&self.filename)?.iter().map(Target::manifest));
         targets.extend(self.helm_release.iter().map(|name| Target::helm_release(name)));
         targets.extend(self.zarf_package.iter().map(|name| Target::zarf_package(name)));
         for path in &self.from {
@@ -109,9 +109,12 @@ impl TargetOptions {
             }
         }
         match types {
+            Some(path) if !is_used && Path::new(path).exists() => {
+                bail!("for the objects that {path} names, write -f {path}")
+            }
             Some(types) if !is_used => bail!("which {types}? Add a name, -l SELECTOR or --all"),
             None if self.selector.is_some() => {
-                bail!("-l needs a type, as in `deploy,sts -l app=shop` or `all -l app=shop`")
+                bail!("-l needs a type, as in `deploy,sts -l app=shop`")
             }
             None if self.all && !targets.is_empty() => bail!("--all takes a type and no names, as in `deploy --all`"),
             _ => Ok(targets),

@@ -26,6 +26,7 @@ pub fn write_for_gate(report: &Report, waited: Option<Duration>, out: &mut dyn W
     let ending = match () {
         () if report.timed_out() => "; timed out",
         () if report.was_interrupted() => "; interrupted",
+        () if !report.passes() && report.status() != Status::Failed => "; gave up",
         () => ",",
     };
     let after = waited.map_or(String::new(), |waited| format!("{ending} after {:.1}s", waited.as_secs_f64()));
@@ -45,8 +46,8 @@ fn write_rows(outcomes: &[&Outcome], has_hints: bool, out: &mut dyn Write) -> io
         let mut columns = Columns::default();
         for outcome in outcomes {
             columns.fit(&cells(outcome, shows_namespace, String::new()));
-            for [label, ..] in notes(outcome, has_hints) {
-                columns.fit(&["", "", &format!("└─ {label}"), "", ""]);
+            for [label, name, _] in notes(outcome, has_hints) {
+                columns.fit(&["", "", &format!("└─ {label}"), &name, ""]);
             }
         }
         columns
@@ -96,6 +97,8 @@ fn way_to_pass(outcome: &Outcome) -> Option<String> {
     let ignore = if is_plain { format!("--ignore {kind}/{name}") } else { format!("--ignore {kind}") };
     Some(match outcome.status() {
         _ if outcome.reason() == "ClusterUnavailable" => return None,
+        // To pass over a release itself would leave nothing of it to judge.
+        _ if matches!(outcome.id().group(), "helm.sh" | "zarf.dev") && outcome.rule().is_none() => return None,
         _ if outcome.is_tolerable() => "passes without --strict".into(),
         status @ (Status::Suspended | Status::Unknown | Status::Missing) if outcome.error().is_none() => {
             format!("to let it pass: --allow {status}, or {ignore}")

@@ -110,6 +110,15 @@ impl Catalog {
         Some(Absence::Broken(format!("the cluster's API {broken} does not answer; see its APIService")))
     }
 
+    /// Whether a type with its group is one slip of the keyboard away from one that is served.
+    pub(super) fn has_lookalike(&self, written: &str) -> bool {
+        let written = crate::text::clip(written, 400).to_lowercase();
+        self.resources.iter().any(|resource| {
+            let mut names = full_names(resource).map(|name| format!("{}.{}", name.to_lowercase(), resource.group()));
+            names.any(|name| strsim::damerau_levenshtein(&written, &name) <= 1)
+        })
+    }
+
     /// The kind whose name is at most one slip of the keyboard away.
     fn alike(&self, name: &str) -> Option<&Arc<Resource>> {
         let name = crate::text::clip(name, 100).to_lowercase();

@@ -2,10 +2,8 @@
 
 use super::Cluster;
 use super::api::{field_is, patience};
-use super::mirror::Unseen;
 use super::round::Findings;
 use super::source::{Narrowing, Source};
-use super::view::{Ask, View};
 use crate::json::Json;
 use crate::text::clip;
 use crate::{Event, Object, ObjectRef};
@@ -19,29 +17,17 @@ const MAX_NAMESPACES: usize = 16;
 const NAMESPACE_OF_OTHERS: &str = "default";
 
 /// When it last happened. Times in UTC and in one format sort as text.
-fn time(event: &Object) -> String {
+pub(super) fn time(event: &Object) -> String {
     let [series, last, only] = event.json().pick(["series", "lastTimestamp", "eventTime"]);
     let times = [series.get("lastObservedTime"), last, only, event.metadata().get("creationTimestamp")];
     times.into_iter().find(|time| time.exists()).unwrap_or_default().text().chars().take(19).collect()
 }
 
-fn summary(event: &Object) -> Event {
+pub(super) fn summary(event: &Object) -> Event {
     let [about, reason, message] = event.json().pick(["involvedObject", "reason", "message"]);
     let text = |json: Json<'_>, limit| clip(json.text().trim(), limit).into_owned();
     let (kind, name) = (text(about.get("kind"), 256), text(about.get("name"), 256));
     Event { kind, name, reason: text(reason, 256), message: text(message, 1024) }
-}
-
-/// The last event about an object, if it is a warning.
-pub(super) fn last_word_if_a_warning(view: &View, id: &ObjectRef) -> Result<Option<Event>, Unseen> {
-    let Some(resource) = view.catalog().exact("v1", "Event").cloned() else { return Ok(None) };
-    let fields = [field_is("involvedObject.kind", id.kind()), field_is("involvedObject.name", id.name())].join(",");
-    let events = match view.read(&Ask::narrowed(&resource, id.namespace(), Narrowing::Fields(fields))) {
-        Err(Unseen::Forbidden(_)) => Vec::new(),
-        read => read?.objects,
-    };
-    let is_warning = |event: &&Object| event.json().get("type").text() == "Warning";
-    Ok(events.iter().max_by_key(|event| (time(event), is_warning(event))).filter(is_warning).map(summary))
 }
 
 /// Gives each outcome that does not pass the latest Warning event about its object or its causes.

@@ -1,5 +1,6 @@
 //! Helm's record of a release.
 
+use super::expiry::Expiry;
 use crate::json::Json;
 use crate::{Object, ObjectRef, Status};
 use base64::Engine;
@@ -47,8 +48,7 @@ pub(super) struct Release {
 
 pub(super) struct Listed {
     pub(super) id: ObjectRef,
-    /// Whether the cluster deletes it some time after it has finished.
-    pub(super) expires: bool,
+    pub(super) expiry: Expiry,
     /// Whether it stays when the release is uninstalled.
     pub(super) is_kept: bool,
 }
@@ -121,7 +121,7 @@ impl Listed {
     fn of(object: &Object) -> Self {
         Self {
             id: object.id().clone(),
-            expires: object.json().get("spec").get("ttlSecondsAfterFinished").exists(),
+            expiry: Expiry::of(object),
             is_kept: object.metadata().get("annotations").get("helm.sh/resource-policy").text() == "keep",
         }
     }

@@ -16,6 +16,8 @@ pub(super) const CRD: (&str, &str) = ("apiextensions.k8s.io/v1", "CustomResource
 pub(super) struct Bound {
     pub(super) resource: Arc<Resource>,
     pub(super) judge: Arc<Judge>,
+    /// Whether its verdict can tell anything of what its objects own.
+    pub(super) may_have_status: bool,
 }
 
 pub(super) struct Judges {
@@ -57,6 +59,7 @@ impl Judges {
             Ok(kind) => kind,
             Err(unseen) => return Ok(Err(unseen)),
         };
+        let may_have_status = kind.reports_status != Some(false);
         let judge = match known.filter(|(known, _)| is_unchanged(known, &kind)) {
             Some((_, judge)) => judge,
             None => {
@@ -65,7 +68,7 @@ impl Judges {
                 judge
             }
         };
-        Ok(Ok(Bound { resource: Arc::clone(resource), judge }))
+        Ok(Ok(Bound { resource: Arc::clone(resource), judge, may_have_status }))
     }
 
     fn describe(&mut self, view: &View, resource: &Arc<Resource>, known: Option<&Kind>) -> Result<Kind, Unseen> {

@@ -1,5 +1,6 @@
 //! Turns targets into what there is to judge right now, by reading releases and inventories.
 
+use super::expiry::Expiry;
 use super::helm::{self, Release};
 use super::mirror::{Unseen, is_same};
 use super::source::Narrowing;
@@ -23,8 +24,7 @@ pub(super) struct Named<'a> {
     pub(super) of_type: Type,
     pub(super) namespace: String,
     pub(super) name: String,
-    /// Whether it is known to have been made, and may since have been cleaned up.
-    pub(super) may_have_expired: bool,
+    pub(super) expiry: Expiry,
 }
 
 pub(super) struct Selected<'a> {
@@ -50,9 +50,9 @@ impl<'a> Planner<'a, '_> {
     pub(super) fn add(&mut self, target: &'a Target) -> Result<()> {
         let namespace = &target.namespace_in(&self.view.cluster);
         match &target.what {
-            What::Named(of_type, name) => {
+            What::Named(of_type, name, expiry) => {
                 let (of_type, namespace, name) = (of_type.clone(), namespace.clone(), name.clone());
-                self.entries.push(Entry::Named(Named { target, of_type, namespace, name, may_have_expired: false }));
+                self.entries.push(Entry::Named(Named { target, of_type, namespace, name, expiry: *expiry }));
             }
             What::Selected(of_type, selector) => {
                 let category = match of_type {
@@ -76,10 +76,10 @@ impl<'a> Planner<'a, '_> {
     }
 
     /// An object that a record lists, in `namespace` unless it names its own.
-    fn add_listed(&mut self, target: &'a Target, namespace: &str, id: &ObjectRef, may_have_expired: bool) {
+    fn add_listed(&mut self, target: &'a Target, namespace: &str, id: &ObjectRef, expiry: Expiry) {
         let namespace = if id.namespace().is_empty() { namespace } else { id.namespace() }.into();
         let (of_type, name) = (Type::recorded(id), id.name().into());
-        self.entries.push(Entry::Named(Named { target, of_type, namespace, name, may_have_expired }));
+        self.entries.push(Entry::Named(Named { target, of_type, namespace, name, expiry }));
     }
 
     fn add_record(&mut self, id: ObjectRef, (status, reason, message): (Status, &str, String)) {
@@ -155,7 +155,8 @@ impl<'a> Planner<'a, '_> {
     fn add_objects_of(&mut self, target: &'a Target, namespace: &str, release: &Release) {
         let goal = self.goal;
         for listed in release.objects.iter().filter(|listed| !(listed.is_kept && goal == Goal::Deleted)) {
-            self.add_listed(target, namespace, &listed.id, listed.expires && release.is_deployed());
+            let has_run = listed.expiry == Expiry::Possible && release.is_deployed();
+            self.add_listed(target, namespace, &listed.id, if has_run { Expiry::Likely } else { Expiry::Never });
         }
     }
 
@@ -185,7 +186,7 @@ impl<'a> Planner<'a, '_> {
             self.add_release(target, namespace, release, None)?;
         }
         let namespace = target.namespace_in(&self.view.cluster);
-        package.health_checks.iter().for_each(|id| self.add_listed(target, &namespace, id, false));
+        package.health_checks.iter().for_each(|id| self.add_listed(target, &namespace, id, Expiry::Never));
         Ok(())
     }
 
@@ -196,7 +197,7 @@ impl<'a> Planner<'a, '_> {
         id: &ObjectRef,
         checks: Option<&[ObjectRef]>,
     ) -> Result<()> {
-        self.add_listed(target, namespace, &ObjectRef::new(id.api_version(), id.kind(), "", id.name()), false);
+        self.add_listed(target, namespace, &ObjectRef::new(id.api_version(), id.kind(), "", id.name()), Expiry::Never);
         let live = || {
             let resource = self.view.catalog().find(&Type::recorded(id)).ok()?;
             self.view.read(&Ask::alone(&resource, namespace, id.name())).ok()?.objects.pop()
@@ -206,7 +207,7 @@ impl<'a> Planner<'a, '_> {
             Some(checks) => checks.to_vec(),
             None => live().map_or(Ok(Vec::new()), |it| flux::inventory(&it)).map_err(|it| Error::input(it).at(id))?,
         };
-        listed.iter().for_each(|id| self.add_listed(target, namespace, id, false));
+        listed.iter().for_each(|id| self.add_listed(target, namespace, id, Expiry::Never));
         Ok(())
     }
 }

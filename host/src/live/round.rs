@@ -83,11 +83,7 @@ impl Judging {
             match entry {
                 Entry::Named(named) => round.add_named(&named).map_err(|error| named.target.blame(error))?,
                 Entry::Selected(selected) => round.add_selected(&selected)?,
-                Entry::Record(outcome) => {
-                    let at = round.findings.objects.len();
-                    round.add_unjudged(None, outcome);
-                    round.findings.records.extend(at..round.findings.objects.len());
-                }
+                Entry::Record(outcome) => round.add_record(outcome),
             }
         }
         Ok(round.finish())
@@ -124,7 +120,9 @@ impl<'a> Round<'a> {
 
     fn find(&mut self, of_type: &Type) -> Result<Arc<Resource>, Absence> {
         if !self.resources.contains_key(of_type) {
-            let found = self.view.catalog().find(of_type).inspect_err(|_| self.view.doubt_catalog());
+            // An object that is there in another version is not gone.
+            let wanted = if self.kept.goal == Goal::Deleted { &of_type.in_any_version() } else { of_type };
+            let found = self.view.catalog().find(wanted).inspect_err(|_| self.view.doubt_catalog());
             self.resources.insert(of_type.clone(), found);
         }
         self.resources[of_type].clone()
@@ -137,9 +135,11 @@ impl<'a> Round<'a> {
             (_, Absence::Never(why)) => Err(Error::input(why)),
             // Whatever is misspelt is gone already.
             (Type::Written(name), Absence::NotYet(why))
-                if self.kept.goal == Goal::Deleted && !name.contains('.') && !self.view.once_knew(of_type) =>
+                if self.kept.goal == Goal::Deleted
+                    && !self.view.once_knew(of_type)
+                    && (!name.contains('.') || self.view.catalog().has_lookalike(name)) =>
             {
-                Err(Error::input(format_args!("{why}; if its CRD is deleted, write the type with its group")))
+                Err(Error::input(format_args!("{why} (a type whose CRD is deleted needs its group, or a manifest)")))
             }
             _ => Ok(()),
         }
@@ -178,6 +178,16 @@ impl<'a> Round<'a> {
         outcome.is_finished().then_some(outcome)
     }
 
+    /// `--allow` is for objects: a release that is missing or at another revision has none to judge.
+    fn add_record(&mut self, outcome: Outcome) {
+        let at = self.findings.objects.len();
+        self.add_unjudged(None, outcome);
+        if let Some(record) = self.findings.report.outcomes.get_mut(at) {
+            record.passes &= record.ignored || record.status == Status::Healthy || self.kept.goal == Goal::Deleted;
+            self.findings.records.push(at);
+        }
+    }
+
     fn add_unjudged(&mut self, resource: Option<&Resource>, outcome: Outcome) {
         let kind = resource.map_or_else(|| Kind::new(outcome.id.api_version(), outcome.id.kind()), Resource::as_kind);
         let mut outcome = self.checker.decide(&kind, outcome);
@@ -213,7 +223,7 @@ impl<'a> Round<'a> {
         if !self.lacking_rights.is_empty() {
             let rights = Vec::from_iter(self.lacking_rights).join(", ");
             self.warnings
-                .insert(format!("not allowed to {rights}, so rules judge without those and name fewer causes"));
+                .insert(format!("not allowed to {rights}, so verdicts do without those, and may miss a cause"));
         }
         if !report.skipped.is_empty() {
             self.warnings.insert(format!("skipped what cannot be listed: {}", report.skipped.join(", ")));

@@ -5,9 +5,10 @@ mod file;
 pub(super) use file::references;
 
 use super::Cluster;
+use super::expiry::Expiry;
 use crate::import::Import;
 use crate::lookup::LabelSelector;
-use crate::{Error, ObjectRef, Result};
+use crate::{Error, Object, ObjectRef, Result};
 use std::sync::Arc;
 
 /// Some objects of a cluster, which need not exist yet.
@@ -37,7 +38,7 @@ pub struct Target {
 
 #[derive(Debug, Clone)]
 pub(super) enum What {
-    Named(Type, String),
+    Named(Type, String, Expiry),
     Selected(Type, LabelSelector),
     HelmRelease(String),
     ZarfPackage(String),
@@ -65,7 +66,15 @@ impl Type {
     }
 
     pub(super) fn recorded(id: &ObjectRef) -> Self {
-        Self::Exact { api_version: id.api_version().into(), kind: id.kind().into(), any_version: true }
+        Self::exact(id.api_version(), id.kind()).in_any_version()
+    }
+
+    pub(super) fn in_any_version(&self) -> Self {
+        let mut lenient = self.clone();
+        if let Self::Exact { any_version, .. } = &mut lenient {
+            *any_version = true;
+        }
+        lenient
     }
 
     /// What to call an object of this type while the cluster does not know the type.
@@ -90,14 +99,23 @@ impl Target {
         }
     }
 
-    /// One object, as a manifest names it.
+    /// One object.
     pub fn object(id: &ObjectRef) -> Self {
-        Self::new(What::Named(Type::exact(id.api_version(), id.kind()), id.name().into())).in_own_namespace(id)
+        Self::new(What::Named(Type::exact(id.api_version(), id.kind()), id.name().into(), Expiry::Never))
+            .in_own_namespace(id)
+    }
+
+    /// The object that was applied from this manifest. If the manifest gives it a time to live and it
+    /// is gone already, its last event tells how it ended.
+    pub fn manifest(manifest: &Object) -> Self {
+        let id = manifest.id();
+        let of_type = Type::exact(id.api_version(), id.kind());
+        Self::new(What::Named(of_type, id.name().into(), Expiry::of(manifest))).in_own_namespace(id)
     }
 
     /// One object of a type.
     pub fn named(of_type: &str, name: &str) -> Self {
-        Self::new(What::Named(Type::Written(of_type.into()), name.into()))
+        Self::new(What::Named(Type::Written(of_type.into()), name.into(), Expiry::Never))
     }
 
     /// The objects of a type that a label selector picks; an empty one picks all.

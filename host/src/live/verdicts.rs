@@ -52,13 +52,3 @@ pub(super) fn present(object: &Object, goal: Goal) -> Outcome {
         Goal::Healthy | Goal::Created => Outcome::new(id, Status::Healthy, "Exists", "it exists"),
     }
 }
-
-/// For an object that was made with a time to live, and was gone before it could be judged.
-pub(super) fn expired(id: ObjectRef, last_warning: Option<crate::Event>) -> Outcome {
-    let gone = "it finished and was cleaned up (ttlSecondsAfterFinished) before it could be judged";
-    let outcome = match last_warning {
-        Some(event) => Outcome::new(id, Status::Failed, event.reason(), format!("{}; {gone}", event.message())),
-        None => Outcome { tolerable: true, ..Outcome::new(id, Status::Missing, "CleanedUp", gone) },
-    };
-    Outcome { finished: true, ..outcome }
-}

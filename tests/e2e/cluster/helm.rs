@@ -85,6 +85,7 @@ fn an_ordinary_chart_does_not_hang() {
 
     ns.until("get jobs -o name", str::is_empty);
     ns.kubehale("wait --helm-release shop").exits(0).says("CleanedUp");
+    ns.kubehale("wait -f chart/templates").exits(0).says("it completed");
     ns.kubehale("check --helm-release shop --strict").exits(1).says("passes without --strict");
 }
 
@@ -96,6 +97,26 @@ fn a_job_that_failed_and_was_cleaned_up_is_failed() {
     ns.until("get jobs -o name", str::is_empty);
     ns.until("get events", |events| events.contains("BackoffLimitExceeded"));
     ns.kubehale("wait --helm-release shop").exits(1).says("BackoffLimitExceeded");
+    ns.kubehale("wait -f chart/templates").exits(1).says("BackoffLimitExceeded");
+    ns.grant("no-events", "--verb get,list,watch --resource secrets,jobs");
+    ns.kubehale("wait --helm-release shop --as user").exits(0).says("warning: not allowed to list events");
+}
+
+#[test]
+fn a_job_with_a_ttl_that_has_not_run_to_its_end_is_missing() {
+    let ns = namespace();
+    write_chart(&ns, &[job_with_ttl("migrate")]);
+    ns.kubehale("check -f chart/templates").exits(1).says("does not exist");
+    deploy(&ns, &[job_with_ttl("migrate")]);
+    ns.until("get events", |events| events.contains("SuccessfulCreate"));
+    ns.kubectl("delete job migrate");
+    ns.kubehale("check --helm-release shop").exits(1).says("does not exist");
+}
+
+#[test]
+fn allowing_a_status_does_not_pass_a_release_that_is_not_there() {
+    let ran = namespace().kubehale("check --helm-release shpo --allow missing").exits(1);
+    assert!(!ran.stdout.contains("hint"), "{}", ran.stdout);
 }
 
 #[test]

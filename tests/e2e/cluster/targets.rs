@@ -84,6 +84,10 @@ fn deletion_and_creation_can_be_waited_for() {
     ns.apply(ns.custom("Widget", "a"));
     creation.finish().exits(0);
 
+    ns.kubehale(&format!("wait {of_type}x/a --for delete")).exits(2).says("no type");
+    let unserved = ns.custom("Widget", "a").to_string().replace("/v1", "/v2");
+    ns.start("wait -f - --for delete --timeout 0", unserved).finish().exits(3);
+
     let mut waits = ["a", "--all"].map(|which| ns.start(&format!("wait {of_type} {which} --for=delete"), ""));
     waits.iter_mut().for_each(|waiting| _ = waiting.until("its deletion has not begun"));
     ns.kubectl(&format!("delete crd {of_type}"));
@@ -115,6 +119,7 @@ fn targets_that_make_no_sense_are_refused() {
     ns.write("typo.yaml", "- {apiVersion: v1, kind: Pod, nmae: a}").write("empty.yaml", "# nothing");
     for (arguments, advice) in [
         ("deploy", "Add a name, -l SELECTOR or --all"),
+        ("empty.yaml", "write -f empty.yaml"),
         ("-l app=a", "-l needs a type"),
         ("deploy -l 'a in'", "selector"),
         ("deploy/web -A", "in one namespace"),

@@ -96,6 +96,18 @@ fn a_sweep_leaves_evicted_pods_and_old_jobs_to_their_owners() {
 }
 
 #[test]
+fn an_owner_that_reports_nothing_does_not_hide_what_it_owns() {
+    let ns = namespace();
+    let of_type = ns.install(&ns.crd("Bundle", kubehale_tests::play::Reports::Nothing));
+    ns.apply(ns.custom("Bundle", "shop"));
+    let uid = ns.kubectl(&format!("get {of_type}/shop -o jsonpath={{.metadata.uid}}")).stdout;
+    let mut owned = deployment("web", "app", 1);
+    owned["metadata"]["ownerReferences"] = json!([{"apiVersion": format!("{}/v1", ns.group()), "kind": "Bundle", "name": "shop", "uid": uid, "controller": true}]);
+    ns.apply(owned);
+    assert_eq!(verdicts(&ns.kubehale("check -o json").exits(1)), ["Deployment/web progressing", "Bundle/shop healthy"]);
+}
+
+#[test]
 fn a_rule_that_asks_to_be_run_again_is() {
     let ns = namespace();
     ns.grant("claims", "--verb get,list,watch --resource pvc");

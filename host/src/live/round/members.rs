@@ -1,13 +1,14 @@
 //! The objects that are wanted by name.
 
 use super::{Round, key};
+use crate::live::expiry::Expiry;
 use crate::live::judges::Bound;
 use crate::live::mirror::{Unseen, is_being_deleted};
 use crate::live::plan::{Entry, Named};
 use crate::live::resource::Resource;
 use crate::live::target::Type;
 use crate::live::view::{Ask, Found};
-use crate::live::{Goal, events, forbidden, verdicts};
+use crate::live::{Goal, forbidden, verdicts};
 use crate::lookup::Which;
 use crate::{Error, ObjectRef, Result};
 use std::sync::Arc;
@@ -51,7 +52,7 @@ impl Round<'_> {
         let read =
             self.bind(&resource)?.and_then(|bound| Ok((self.read_named(&resource, bound.as_ref(), &id)?, bound)));
         match read {
-            Ok((found, bound)) => self.add_found(&resource, bound.as_ref(), id, found, named.may_have_expired),
+            Ok((found, bound)) => self.add_found(&resource, bound.as_ref(), id, found, named.expiry),
             Err(Unseen::Forbidden(right)) => return Err(forbidden(&right)),
             Err(unseen) => self.add_unjudged(Some(&resource), verdicts::unseen(id, &unseen)),
         }
@@ -68,7 +69,7 @@ impl Round<'_> {
         self.view.read(&ask.metadata_only(bound.is_none_or(|bound| bound.judge.is_always_healthy())))
     }
 
-    fn add_found(&mut self, resource: &Resource, bound: Option<&Bound>, id: ObjectRef, found: Found, expires: bool) {
+    fn add_found(&mut self, resource: &Resource, bound: Option<&Bound>, id: ObjectRef, found: Found, expiry: Expiry) {
         let (key, object) = (key(&id), found.objects.first());
         if object.is_some_and(|object| !is_being_deleted(object)) {
             self.kept.departed.remove(&key);
@@ -79,11 +80,14 @@ impl Round<'_> {
         match (self.kept.departed.get(&key), object) {
             (Some(Some(finished)), _) => self.add(finished.clone(), None),
             (_, Some(object)) => self.add_object(resource, bound, object),
-            (None, None) if expires && self.kept.goal == Goal::Healthy => {
-                let outcome = match events::last_word_if_a_warning(self.view, &id) {
-                    Ok(warning) => verdicts::expired(id, warning),
-                    Err(unseen) => verdicts::unseen(id, &unseen),
-                };
+            (None, None) if self.kept.goal == Goal::Healthy => {
+                let outcome = expiry.verdict(self.view, &id).unwrap_or_else(|unseen| match unseen {
+                    Unseen::Forbidden(right) => {
+                        self.lacking_rights.insert(right);
+                        expiry.unwitnessed(&id)
+                    }
+                    _ => verdicts::unseen(id, &unseen),
+                });
                 self.add_unjudged(Some(resource), outcome);
             }
             (_, None) => self.add_unjudged(Some(resource), verdicts::missing(id)),

@@ -111,6 +111,11 @@ impl Round<'_> {
         if !self.view.has_loaded() {
             return Ok(());
         }
+        for &resource in &occupied {
+            if self.bind(resource)?.is_ok_and(|bound| bound.is_some_and(|bound| !bound.may_have_status)) {
+                swept.remove(&(resource.group(), &*resource.kind));
+            }
+        }
         let include_owned = matches!(selected.target.what, What::Sweep { include_owned: true });
         let is_wanted = |object: &Object| {
             let mut owners = object.metadata().get("ownerReferences").items();
