@@ -7,6 +7,7 @@ lookups:
   - {group: apps, kind: DaemonSet, reads: [spec.selector, status.currentNumberScheduled, status.desiredNumberScheduled, status.numberAvailable, status.updatedNumberScheduled]}
   - {group: apps, kind: Deployment, reads: [spec.replicas, spec.selector, status.readyReplicas, status.replicas, status.updatedReplicas]}
   - {group: apps, kind: StatefulSet, reads: [spec.replicas, spec.selector, status.readyReplicas, status.replicas, status.updatedReplicas]}
+  - {group: operator.tigera.io, kind: TigeraStatus, reads: [status.conditions]}
   - {group: operators.coreos.com, kind: ClusterServiceVersion, reads: [status.message, status.phase]}
 match:
   - {group: "*.azure.com", kind: "*", reads: [status]}
@@ -33,6 +34,7 @@ match:
   - {group: addon.open-cluster-management.io, kind: ManagedClusterAddOn, reads: [status]}
   - {group: addons.cluster.x-k8s.io, kind: ClusterResourceSet, reads: [status]}
   - {group: addons.cluster.x-k8s.io, kind: ClusterResourceSetBinding}
+  - {group: aga.k8s.aws, kind: GlobalAccelerator}
   - {group: agent.k8s.elastic.co, kind: Agent, reads: [spec.version, status]}
   - {group: apiextensions.crossplane.io, kind: ClusterUsage}
   - {group: apiextensions.crossplane.io, kind: CompositeResourceDefinition}
@@ -43,6 +45,12 @@ match:
   - {group: apiextensions.crossplane.io, kind: ManagedResourceDefinition}
   - {group: apiextensions.crossplane.io, kind: Usage}
   - {group: apm.k8s.elastic.co, kind: ApmServer, reads: [spec.version, status]}
+  - {group: appprotect.f5.com, kind: APLogConf}
+  - {group: appprotect.f5.com, kind: APPolicy}
+  - {group: appprotect.f5.com, kind: APUserSig}
+  - {group: appprotectdos.f5.com, kind: APDosLogConf}
+  - {group: appprotectdos.f5.com, kind: APDosPolicy}
+  - {group: appprotectdos.f5.com, kind: DosProtectedResource}
   - {group: apps.3scale.net, kind: APIManager}
   - {group: apps.3scale.net, kind: APIManagerBackup, reads: [status.completed, status.message]}
   - {group: apps.3scale.net, kind: APIManagerRestore, reads: [status.completed, status.message]}
@@ -62,11 +70,24 @@ match:
   - {group: apps.kruise.io, kind: UnitedDeployment, reads: [spec.replicas, spec.updateStrategy, status]}
   - {group: apps.kruise.io, kind: WorkloadSpread}
   - {group: apps.openshift.io, kind: DeploymentConfig, reads: [spec.replicas, status.availableReplicas, status.replicas, status.updatedReplicas]}
+  - {group: aquasecurity.github.io, kind: ClusterComplianceReport}
+  - {group: aquasecurity.github.io, kind: ClusterConfigAuditReport}
+  - {group: aquasecurity.github.io, kind: ClusterInfraAssessmentReport}
+  - {group: aquasecurity.github.io, kind: ClusterRbacAssessmentReport}
+  - {group: aquasecurity.github.io, kind: ClusterSbomReport}
+  - {group: aquasecurity.github.io, kind: ClusterVulnerabilityReport}
+  - {group: aquasecurity.github.io, kind: ConfigAuditReport}
+  - {group: aquasecurity.github.io, kind: ExposedSecretReport}
+  - {group: aquasecurity.github.io, kind: InfraAssessmentReport}
+  - {group: aquasecurity.github.io, kind: RbacAssessmentReport}
+  - {group: aquasecurity.github.io, kind: SbomReport}
+  - {group: aquasecurity.github.io, kind: VulnerabilityReport}
   - {group: argoproj.io, kind: AnalysisRun, reads: [status.message, status.phase]}
   - {group: argoproj.io, kind: AnalysisTemplate}
   - {group: argoproj.io, kind: AppProject}
   - {group: argoproj.io, kind: Application, reads: [operation, spec.source, spec.sources, status.health, status.operationState.message, status.operationState.operation.sync, status.operationState.phase, status.operationState.syncResult.revision, status.operationState.syncResult.revisions, status.operationState.syncResult.source, status.operationState.syncResult.sources, status.sync]}
   - {group: argoproj.io, kind: ApplicationSet}
+  - {group: argoproj.io, kind: ArgoCD, reads: [status]}
   - {group: argoproj.io, kind: ClusterAnalysisTemplate}
   - {group: argoproj.io, kind: ClusterWorkflowTemplate}
   - {group: argoproj.io, kind: CronWorkflow, reads: [spec.suspend, status.message, status.phase]}
@@ -78,6 +99,9 @@ match:
   - {group: argoproj.io, kind: Workflow, reads: [status.message, status.phase]}
   - {group: argoproj.io, kind: WorkflowEventBinding}
   - {group: argoproj.io, kind: WorkflowTemplate}
+  - {group: artifact.falcosecurity.dev, kind: Config}
+  - {group: artifact.falcosecurity.dev, kind: Plugin}
+  - {group: artifact.falcosecurity.dev, kind: Rulesfile}
   - {group: astra.netapp.io, kind: AppVault, reads: [status.error, status.state]}
   - {group: astra.netapp.io, kind: Application}
   - {group: astra.netapp.io, kind: Backup, reads: [status.error, status.state]}
@@ -237,6 +261,30 @@ match:
   - {group: config.openshift.io, kind: Project}
   - {group: config.openshift.io, kind: Proxy}
   - {group: config.openshift.io, kind: Scheduler}
+  - {group: configuration.konghq.com, kind: IngressClassParameters}
+  - {group: configuration.konghq.com, kind: KongCACertificate}
+  - {group: configuration.konghq.com, kind: KongCertificate}
+  - {group: configuration.konghq.com, kind: KongClusterPlugin}
+  - {group: configuration.konghq.com, kind: KongConsumer}
+  - {group: configuration.konghq.com, kind: KongConsumerGroup}
+  - {group: configuration.konghq.com, kind: KongCredentialACL}
+  - {group: configuration.konghq.com, kind: KongCredentialAPIKey}
+  - {group: configuration.konghq.com, kind: KongCredentialBasicAuth}
+  - {group: configuration.konghq.com, kind: KongCredentialHMAC}
+  - {group: configuration.konghq.com, kind: KongCredentialJWT}
+  - {group: configuration.konghq.com, kind: KongCustomEntity}
+  - {group: configuration.konghq.com, kind: KongDataPlaneClientCertificate}
+  - {group: configuration.konghq.com, kind: KongKey}
+  - {group: configuration.konghq.com, kind: KongKeySet}
+  - {group: configuration.konghq.com, kind: KongPlugin}
+  - {group: configuration.konghq.com, kind: KongPluginBinding}
+  - {group: configuration.konghq.com, kind: KongRoute}
+  - {group: configuration.konghq.com, kind: KongSNI}
+  - {group: configuration.konghq.com, kind: KongService}
+  - {group: configuration.konghq.com, kind: KongTarget}
+  - {group: configuration.konghq.com, kind: KongUpstream}
+  - {group: configuration.konghq.com, kind: KongUpstreamPolicy, reads: [status.ancestors]}
+  - {group: configuration.konghq.com, kind: KongVault}
   - {group: console.openshift.io, kind: ConsoleCLIDownload}
   - {group: console.openshift.io, kind: ConsoleLink}
   - {group: console.openshift.io, kind: ConsoleNotification}
@@ -313,7 +361,32 @@ match:
   - {group: core.spinkube.dev, kind: SpinApp, reads: [spec.replicas, status.readyReplicas]}
   - {group: core.spinkube.dev, kind: SpinAppExecutor}
   - {group: core.strimzi.io, kind: StrimziPodSet, reads: [status.currentPods, status.pods, status.readyPods]}
+  - {group: crd.projectcalico.org, kind: BGPConfiguration}
+  - {group: crd.projectcalico.org, kind: BGPFilter}
+  - {group: crd.projectcalico.org, kind: BGPPeer}
+  - {group: crd.projectcalico.org, kind: BlockAffinity}
+  - {group: crd.projectcalico.org, kind: ClusterInformation}
+  - {group: crd.projectcalico.org, kind: FelixConfiguration}
+  - {group: crd.projectcalico.org, kind: GlobalNetworkPolicy}
+  - {group: crd.projectcalico.org, kind: GlobalNetworkSet}
+  - {group: crd.projectcalico.org, kind: HostEndpoint}
+  - {group: crd.projectcalico.org, kind: IPPool}
+  - {group: crd.projectcalico.org, kind: IPReservation}
+  - {group: crd.projectcalico.org, kind: KubeControllersConfiguration}
+  - {group: crd.projectcalico.org, kind: NetworkPolicy}
+  - {group: crd.projectcalico.org, kind: NetworkSet}
+  - {group: crd.projectcalico.org, kind: StagedGlobalNetworkPolicy}
+  - {group: crd.projectcalico.org, kind: StagedKubernetesNetworkPolicy}
+  - {group: crd.projectcalico.org, kind: StagedNetworkPolicy}
+  - {group: crd.projectcalico.org, kind: Tier}
   - {group: customize.core.cnrm.cloud.google.com, kind: "*", reads: [status.errors, status.healthy, status.message]}
+  - {group: dapr.io, kind: Component}
+  - {group: dapr.io, kind: Configuration}
+  - {group: dapr.io, kind: HTTPEndpoint}
+  - {group: dapr.io, kind: MCPServer}
+  - {group: dapr.io, kind: Resiliency}
+  - {group: dapr.io, kind: Subscription}
+  - {group: dapr.io, kind: WorkflowAccessPolicy}
   - {group: datadoghq.com, kind: DatadogAgent, reads: [status]}
   - {group: datadoghq.com, kind: DatadogAgentInternal, reads: [status]}
   - {group: datadoghq.com, kind: DatadogAgentProfile}
@@ -325,7 +398,10 @@ match:
   - {group: datadoghq.com, kind: DatadogSLO, reads: [status.message, status.syncStatus]}
   - {group: db.atlasgo.io, kind: AtlasMigration, reads: [spec.backoffLimit, status]}
   - {group: db.atlasgo.io, kind: AtlasSchema, reads: [spec.backoffLimit, status]}
-  - {group: elasticsearch.k8s.elastic.co, kind: Elasticsearch, reads: [spec.nodeSets.count, spec.version, status]}
+  - {group: elasticsearch.k8s.elastic.co, kind: Elasticsearch, reads: [spec.nodeSets.config, spec.nodeSets.count, spec.version, status]}
+  - {group: elbv2.k8s.aws, kind: ALBTargetControlConfig}
+  - {group: elbv2.k8s.aws, kind: IngressClassParams}
+  - {group: elbv2.k8s.aws, kind: TargetGroupBinding}
   - {group: enterprise.gloo.solo.io, kind: AuthConfig, reads: [status]}
   - {group: enterprisesearch.k8s.elastic.co, kind: EnterpriseSearch, reads: [spec.version, status]}
   - {group: eventing.keda.sh, kind: CloudEventSource}
@@ -359,6 +435,28 @@ match:
   - {group: flow.volcano.sh, kind: JobTemplate}
   - {group: flows.knative.dev, kind: Parallel}
   - {group: flows.knative.dev, kind: Sequence}
+  - {group: fluentbit.fluent.io, kind: ClusterFilter}
+  - {group: fluentbit.fluent.io, kind: ClusterFluentBitConfig}
+  - {group: fluentbit.fluent.io, kind: ClusterInput}
+  - {group: fluentbit.fluent.io, kind: ClusterMultilineParser}
+  - {group: fluentbit.fluent.io, kind: ClusterOutput}
+  - {group: fluentbit.fluent.io, kind: ClusterParser}
+  - {group: fluentbit.fluent.io, kind: Collector}
+  - {group: fluentbit.fluent.io, kind: Filter}
+  - {group: fluentbit.fluent.io, kind: FluentBit}
+  - {group: fluentbit.fluent.io, kind: FluentBitConfig}
+  - {group: fluentbit.fluent.io, kind: MultilineParser}
+  - {group: fluentbit.fluent.io, kind: Output}
+  - {group: fluentbit.fluent.io, kind: Parser}
+  - {group: fluentd.fluent.io, kind: ClusterFilter}
+  - {group: fluentd.fluent.io, kind: ClusterFluentdConfig, reads: [status.messages, status.state]}
+  - {group: fluentd.fluent.io, kind: ClusterInput}
+  - {group: fluentd.fluent.io, kind: ClusterOutput}
+  - {group: fluentd.fluent.io, kind: Filter}
+  - {group: fluentd.fluent.io, kind: Fluentd, reads: [status.messages, status.state]}
+  - {group: fluentd.fluent.io, kind: FluentdConfig, reads: [status.messages, status.state]}
+  - {group: fluentd.fluent.io, kind: Input}
+  - {group: fluentd.fluent.io, kind: Output}
   - {group: fluxcd.controlplane.io, kind: FluxInstance}
   - {group: fluxcd.controlplane.io, kind: FluxReport}
   - {group: fluxcd.controlplane.io, kind: ResourceSet}
@@ -373,6 +471,9 @@ match:
   - {group: gateway.envoyproxy.io, kind: EnvoyProxy, reads: [status.ancestors]}
   - {group: gateway.envoyproxy.io, kind: HTTPRouteFilter, reads: [status.ancestors]}
   - {group: gateway.envoyproxy.io, kind: SecurityPolicy, reads: [status.ancestors]}
+  - {group: gateway.k8s.aws, kind: ListenerRuleConfiguration, reads: [status.accepted, status.message]}
+  - {group: gateway.k8s.aws, kind: LoadBalancerConfiguration}
+  - {group: gateway.k8s.aws, kind: TargetGroupConfiguration}
   - {group: gateway.networking.k8s.io, kind: BackendLBPolicy, reads: [status.ancestors]}
   - {group: gateway.networking.k8s.io, kind: BackendTLSPolicy, reads: [status.ancestors]}
   - {group: gateway.networking.k8s.io, kind: GRPCRoute, reads: [spec.parentRefs, status.parents]}
@@ -434,15 +535,15 @@ match:
   - {group: groupsnapshot.storage.k8s.io, kind: VolumeGroupSnapshot, reads: [status.error, status.message, status.readyToUse]}
   - {group: groupsnapshot.storage.k8s.io, kind: VolumeGroupSnapshotClass}
   - {group: groupsnapshot.storage.k8s.io, kind: VolumeGroupSnapshotContent, reads: [status.error, status.message, status.readyToUse]}
-  - {group: helm.toolkit.fluxcd.io, kind: HelmRelease, reads: [status.history.chartVersion, status.history.ociDigest, status.history.version, status.lastAppliedRevision, status.lastAttemptedRevision, status.lastAttemptedRevisionDigest]}
+  - {group: helm.toolkit.fluxcd.io, kind: HelmRelease, reads: [status.history.chartVersion, status.history.ociDigest, status.history.version, status.lastAppliedRevision, status.lastAttemptedRevision, status.lastAttemptedRevisionDigest, status.lastHandledReconcileAt]}
   - {group: iam.openfaas.com, kind: JwtIssuer}
   - {group: iam.openfaas.com, kind: Policy}
   - {group: iam.openfaas.com, kind: Role}
   - {group: iammanager.keikoproj.io, kind: Iamrole, reads: [status.errorDescription, status.state]}
   - {group: image.openshift.io, kind: ImageStream, reads: [status.tags]}
-  - {group: image.toolkit.fluxcd.io, kind: ImagePolicy}
-  - {group: image.toolkit.fluxcd.io, kind: ImageRepository}
-  - {group: image.toolkit.fluxcd.io, kind: ImageUpdateAutomation}
+  - {group: image.toolkit.fluxcd.io, kind: ImagePolicy, reads: [status.lastHandledReconcileAt]}
+  - {group: image.toolkit.fluxcd.io, kind: ImageRepository, reads: [status.lastHandledReconcileAt]}
+  - {group: image.toolkit.fluxcd.io, kind: ImageUpdateAutomation, reads: [status.lastHandledReconcileAt]}
   - {group: imageregistry.operator.openshift.io, kind: Config, reads: [status]}
   - {group: infrastructure.cluster.x-k8s.io, kind: "*", reads: [status]}
   - {group: infrastructure.cluster.x-k8s.io, kind: "*Identity"}
@@ -471,6 +572,8 @@ match:
   - {group: infrastructure.cluster.x-k8s.io, kind: ROSANetwork}
   - {group: infrastructure.cluster.x-k8s.io, kind: ROSARoleConfig}
   - {group: install.istio.io, kind: IstioOperator, reads: [status.message, status.status]}
+  - {group: instance.falcosecurity.dev, kind: Component}
+  - {group: instance.falcosecurity.dev, kind: Falco}
   - {group: instancetype.kubevirt.io, kind: VirtualMachineClusterInstancetype}
   - {group: instancetype.kubevirt.io, kind: VirtualMachineClusterPreference}
   - {group: instancetype.kubevirt.io, kind: VirtualMachineInstancetype}
@@ -492,6 +595,11 @@ match:
   - {group: k8s.mariadb.com, kind: Restore, reads: [status]}
   - {group: k8s.mariadb.com, kind: SqlJob, reads: [status]}
   - {group: k8s.mariadb.com, kind: User}
+  - {group: k8s.nginx.org, kind: GlobalConfiguration}
+  - {group: k8s.nginx.org, kind: Policy, reads: [status.message, status.state]}
+  - {group: k8s.nginx.org, kind: TransportServer, reads: [status.message, status.state]}
+  - {group: k8s.nginx.org, kind: VirtualServer, reads: [status.message, status.state]}
+  - {group: k8s.nginx.org, kind: VirtualServerRoute, reads: [status.message, status.state]}
   - {group: k8ssandra.io, kind: K8ssandraCluster, reads: [spec.cassandra.datacenters.metadata.name, status]}
   - {group: kafka.banzaicloud.io, kind: KafkaCluster, reads: [status]}
   - {group: kafka.banzaicloud.io, kind: KafkaTopic, reads: [status.message, status.state]}
@@ -499,9 +607,9 @@ match:
   - {group: kafka.strimzi.io, kind: Kafka}
   - {group: kafka.strimzi.io, kind: KafkaBridge}
   - {group: kafka.strimzi.io, kind: KafkaConnect}
-  - {group: kafka.strimzi.io, kind: KafkaConnector, reads: [status.connectorStatus.connector.state]}
+  - {group: kafka.strimzi.io, kind: KafkaConnector, reads: [status.connectorStatus, status.connectors]}
   - {group: kafka.strimzi.io, kind: KafkaMirrorMaker}
-  - {group: kafka.strimzi.io, kind: KafkaMirrorMaker2}
+  - {group: kafka.strimzi.io, kind: KafkaMirrorMaker2, reads: [status.connectorStatus, status.connectors]}
   - {group: kafka.strimzi.io, kind: KafkaNodePool}
   - {group: kafka.strimzi.io, kind: KafkaRebalance, reads: [status]}
   - {group: kafka.strimzi.io, kind: KafkaTopic}
@@ -543,7 +651,7 @@ match:
   - {group: kueue.x-k8s.io, kind: Topology}
   - {group: kueue.x-k8s.io, kind: Workload, reads: [spec.active]}
   - {group: kueue.x-k8s.io, kind: WorkloadPriorityClass}
-  - {group: kustomize.toolkit.fluxcd.io, kind: Kustomization, reads: [status.lastAppliedOriginRevision, status.lastAppliedRevision, status.lastAttemptedRevision]}
+  - {group: kustomize.toolkit.fluxcd.io, kind: Kustomization, reads: [status.lastAppliedOriginRevision, status.lastAppliedRevision, status.lastAttemptedRevision, status.lastHandledReconcileAt]}
   - {group: kyverno.io, kind: CleanupPolicy}
   - {group: kyverno.io, kind: ClusterCleanupPolicy}
   - {group: kyverno.io, kind: ClusterPolicy, reads: [status.ready]}
@@ -562,6 +670,15 @@ match:
   - {group: lifecycle.keptn.sh, kind: KeptnWorkload, reads: [spec.version, status.currentVersion]}
   - {group: lifecycle.keptn.sh, kind: KeptnWorkloadInstance, reads: [status.message, status.status]}
   - {group: lifecycle.keptn.sh, kind: KeptnWorkloadVersion, reads: [status.message, status.status]}
+  - {group: linkerd.io, kind: ServiceProfile}
+  - {group: logging.banzaicloud.io, kind: ClusterFlow, reads: [status.active, status.message, status.problems]}
+  - {group: logging.banzaicloud.io, kind: ClusterOutput, reads: [status.active, status.message, status.problems]}
+  - {group: logging.banzaicloud.io, kind: Flow, reads: [status.active, status.message, status.problems]}
+  - {group: logging.banzaicloud.io, kind: Output, reads: [status.active, status.message, status.problems]}
+  - {group: logging.banzaicloud.io, kind: SyslogNGClusterFlow, reads: [status.active, status.message, status.problems]}
+  - {group: logging.banzaicloud.io, kind: SyslogNGClusterOutput, reads: [status.active, status.message, status.problems]}
+  - {group: logging.banzaicloud.io, kind: SyslogNGFlow, reads: [status.active, status.message, status.problems]}
+  - {group: logging.banzaicloud.io, kind: SyslogNGOutput, reads: [status.active, status.message, status.problems]}
   - {group: logstash.k8s.elastic.co, kind: Logstash, reads: [spec.version, status]}
   - {group: longhorn.io, kind: BackingImage, reads: [status]}
   - {group: longhorn.io, kind: BackingImageManager, reads: [status.currentState, status.message]}
@@ -661,6 +778,7 @@ match:
   - {group: monitoring.coreos.com, kind: ScrapeConfig, reads: [status]}
   - {group: monitoring.coreos.com, kind: ServiceMonitor, reads: [status]}
   - {group: monitoring.coreos.com, kind: ThanosRuler, reads: [spec.mode, spec.replicas, spec.shards, status]}
+  - {group: multicluster.linkerd.io, kind: Link, reads: [status.federatedServices, status.mirrorServices]}
   - {group: mutations.gatekeeper.sh, kind: Assign, reads: [status.byPod]}
   - {group: mutations.gatekeeper.sh, kind: AssignImage, reads: [status.byPod]}
   - {group: mutations.gatekeeper.sh, kind: AssignMetadata, reads: [status.byPod]}
@@ -686,10 +804,13 @@ match:
   - {group: networking.istio.io, kind: VirtualService, reads: [status]}
   - {group: networking.istio.io, kind: WorkloadEntry, reads: [status]}
   - {group: networking.istio.io, kind: WorkloadGroup, reads: [status]}
+  - {group: nfd.k8s-sigs.io, kind: NodeFeature}
+  - {group: nfd.k8s-sigs.io, kind: NodeFeatureGroup}
+  - {group: nfd.k8s-sigs.io, kind: NodeFeatureRule}
   - {group: nmstate.io, kind: NodeNetworkConfigurationPolicy}
   - {group: notification.toolkit.fluxcd.io, kind: Alert, reads: [status]}
   - {group: notification.toolkit.fluxcd.io, kind: Provider, reads: [status]}
-  - {group: notification.toolkit.fluxcd.io, kind: Receiver}
+  - {group: notification.toolkit.fluxcd.io, kind: Receiver, reads: [status.lastHandledReconcileAt]}
   - {group: numaflow.numaproj.io, kind: InterStepBufferService, reads: [spec.lifecycle.desiredPhase, status]}
   - {group: numaflow.numaproj.io, kind: MonoVertex, reads: [spec.lifecycle.desiredPhase, status]}
   - {group: numaflow.numaproj.io, kind: Pipeline, reads: [spec.lifecycle.desiredPhase, status]}
@@ -742,6 +863,24 @@ match:
   - {group: operator.tekton.dev, kind: TektonPruner}
   - {group: operator.tekton.dev, kind: TektonResult}
   - {group: operator.tekton.dev, kind: TektonTrigger}
+  - {group: operator.tigera.io, kind: APIServer}
+  - {group: operator.tigera.io, kind: ApplicationLayer}
+  - {group: operator.tigera.io, kind: Authentication}
+  - {group: operator.tigera.io, kind: Goldmane}
+  - {group: operator.tigera.io, kind: ImageSet}
+  - {group: operator.tigera.io, kind: Installation}
+  - {group: operator.tigera.io, kind: IntrusionDetection}
+  - {group: operator.tigera.io, kind: Istio}
+  - {group: operator.tigera.io, kind: LogCollector}
+  - {group: operator.tigera.io, kind: ManagementCluster}
+  - {group: operator.tigera.io, kind: ManagementClusterConnection}
+  - {group: operator.tigera.io, kind: Manager}
+  - {group: operator.tigera.io, kind: Monitor}
+  - {group: operator.tigera.io, kind: PacketCaptureAPI}
+  - {group: operator.tigera.io, kind: TLSPassThroughRoute}
+  - {group: operator.tigera.io, kind: TLSTerminatedRoute}
+  - {group: operator.tigera.io, kind: TigeraStatus}
+  - {group: operator.tigera.io, kind: Whisker}
   - {group: operator.victoriametrics.com, kind: VLAgent, reads: [status]}
   - {group: operator.victoriametrics.com, kind: VLCluster, reads: [status]}
   - {group: operator.victoriametrics.com, kind: VLDistributed, reads: [status]}
@@ -782,15 +921,15 @@ match:
   - {group: pgv2.percona.com, kind: PerconaPGBackup, reads: [status.comments, status.error, status.state]}
   - {group: pgv2.percona.com, kind: PerconaPGCluster, reads: [status]}
   - {group: pgv2.percona.com, kind: PerconaPGRestore, reads: [status.comments, status.error, status.state]}
-  - {group: pkg.crossplane.io, kind: Configuration}
+  - {group: pkg.crossplane.io, kind: Configuration, reads: [spec.package, status.currentIdentifier]}
   - {group: pkg.crossplane.io, kind: ConfigurationRevision, reads: [status]}
   - {group: pkg.crossplane.io, kind: ControllerConfig}
   - {group: pkg.crossplane.io, kind: DeploymentRuntimeConfig}
-  - {group: pkg.crossplane.io, kind: Function}
+  - {group: pkg.crossplane.io, kind: Function, reads: [spec.package, status.currentIdentifier]}
   - {group: pkg.crossplane.io, kind: FunctionRevision, reads: [status]}
   - {group: pkg.crossplane.io, kind: ImageConfig}
   - {group: pkg.crossplane.io, kind: Lock}
-  - {group: pkg.crossplane.io, kind: Provider}
+  - {group: pkg.crossplane.io, kind: Provider, reads: [spec.package, status.currentIdentifier]}
   - {group: pkg.crossplane.io, kind: ProviderRevision, reads: [status]}
   - {group: platform.confluent.io, kind: ClusterLink, reads: [status.appState, status.message, status.state]}
   - {group: platform.confluent.io, kind: ConfluentRolebinding, reads: [status.appState, status.message, status.state]}
@@ -824,6 +963,17 @@ match:
   - {group: policy.karmada.io, kind: OverridePolicy}
   - {group: policy.karmada.io, kind: PropagationPolicy}
   - {group: policy.kruise.io, kind: PodUnavailableBudget, reads: [status.currentAvailable, status.desiredAvailable]}
+  - {group: policy.linkerd.io, kind: AuthorizationPolicy}
+  - {group: policy.linkerd.io, kind: EgressNetwork}
+  - {group: policy.linkerd.io, kind: HTTPLocalRateLimitPolicy}
+  - {group: policy.linkerd.io, kind: HTTPRoute, reads: [spec.parentRefs, status.parents]}
+  - {group: policy.linkerd.io, kind: MeshTLSAuthentication}
+  - {group: policy.linkerd.io, kind: NetworkAuthentication}
+  - {group: policy.linkerd.io, kind: Server}
+  - {group: policy.linkerd.io, kind: ServerAuthorization}
+  - {group: policy.networking.k8s.io, kind: AdminNetworkPolicy}
+  - {group: policy.networking.k8s.io, kind: BaselineAdminNetworkPolicy}
+  - {group: policy.networking.k8s.io, kind: ClusterNetworkPolicy}
   - {group: policy.open-cluster-management.io, kind: CertificatePolicy, reads: [status]}
   - {group: policy.open-cluster-management.io, kind: ConfigurationPolicy, reads: [status]}
   - {group: policy.open-cluster-management.io, kind: OperatorPolicy, reads: [status]}
@@ -844,6 +994,24 @@ match:
   - {group: postgresql.cnpg.io, kind: ScheduledBackup, reads: [spec.suspend, status.error]}
   - {group: postgresql.cnpg.io, kind: Subscription, reads: [status]}
   - {group: proclaim.dogmatiq.io, kind: DNSSDServiceInstance}
+  - {group: projectcalico.org, kind: BGPConfiguration}
+  - {group: projectcalico.org, kind: BGPFilter}
+  - {group: projectcalico.org, kind: BGPPeer}
+  - {group: projectcalico.org, kind: BlockAffinity}
+  - {group: projectcalico.org, kind: ClusterInformation}
+  - {group: projectcalico.org, kind: FelixConfiguration}
+  - {group: projectcalico.org, kind: GlobalNetworkPolicy}
+  - {group: projectcalico.org, kind: GlobalNetworkSet}
+  - {group: projectcalico.org, kind: HostEndpoint}
+  - {group: projectcalico.org, kind: IPPool}
+  - {group: projectcalico.org, kind: IPReservation}
+  - {group: projectcalico.org, kind: KubeControllersConfiguration}
+  - {group: projectcalico.org, kind: NetworkPolicy}
+  - {group: projectcalico.org, kind: NetworkSet}
+  - {group: projectcalico.org, kind: StagedGlobalNetworkPolicy}
+  - {group: projectcalico.org, kind: StagedKubernetesNetworkPolicy}
+  - {group: projectcalico.org, kind: StagedNetworkPolicy}
+  - {group: projectcalico.org, kind: Tier}
   - {group: projectcontour.io, kind: ContourConfiguration}
   - {group: projectcontour.io, kind: ContourDeployment}
   - {group: projectcontour.io, kind: ExtensionService, reads: [status]}
@@ -963,13 +1131,13 @@ match:
   - {group: solr.apache.org, kind: SolrBackup, reads: [spec.recurrence.schedule, status]}
   - {group: solr.apache.org, kind: SolrCloud, reads: [spec.replicas, status.message, status.readyReplicas, status.replicas, status.targetVersion, status.upToDateNodes, status.version]}
   - {group: solr.apache.org, kind: SolrPrometheusExporter, reads: [status.message, status.ready]}
-  - {group: source.extensions.fluxcd.io, kind: ArtifactGenerator}
-  - {group: source.toolkit.fluxcd.io, kind: Bucket}
-  - {group: source.toolkit.fluxcd.io, kind: ExternalArtifact}
-  - {group: source.toolkit.fluxcd.io, kind: GitRepository}
-  - {group: source.toolkit.fluxcd.io, kind: HelmChart}
+  - {group: source.extensions.fluxcd.io, kind: ArtifactGenerator, reads: [status.lastHandledReconcileAt]}
+  - {group: source.toolkit.fluxcd.io, kind: Bucket, reads: [status.lastHandledReconcileAt]}
+  - {group: source.toolkit.fluxcd.io, kind: ExternalArtifact, reads: [status.lastHandledReconcileAt]}
+  - {group: source.toolkit.fluxcd.io, kind: GitRepository, reads: [status.lastHandledReconcileAt]}
+  - {group: source.toolkit.fluxcd.io, kind: HelmChart, reads: [status.lastHandledReconcileAt]}
   - {group: source.toolkit.fluxcd.io, kind: HelmRepository, reads: [spec.type, status]}
-  - {group: source.toolkit.fluxcd.io, kind: OCIRepository}
+  - {group: source.toolkit.fluxcd.io, kind: OCIRepository, reads: [status.lastHandledReconcileAt]}
   - {group: sources.knative.dev, kind: ApiServerSource}
   - {group: sources.knative.dev, kind: ContainerSource}
   - {group: sources.knative.dev, kind: IntegrationSource}
@@ -996,6 +1164,7 @@ match:
   - {group: telemetry.istio.io, kind: Telemetry, reads: [status]}
   - {group: template.openshift.io, kind: TemplateInstance}
   - {group: templates.gatekeeper.sh, kind: ConstraintTemplate, reads: [status.byPod, status.created]}
+  - {group: topology.node.k8s.io, kind: NodeResourceTopology}
   - {group: tower.ansible.com, kind: AnsibleInventory, reads: [status.message]}
   - {group: tower.ansible.com, kind: AnsibleJob, reads: [status.ansibleJobResult.error_message, status.ansibleJobResult.status]}
   - {group: tower.ansible.com, kind: AnsibleWorkflow, reads: [status.ansibleWorkflowResult.status, status.message]}
@@ -1046,4 +1215,5 @@ match:
   - {group: work.karmada.io, kind: Work}
   - {group: work.open-cluster-management.io, kind: ManifestWork}
   - {group: work.open-cluster-management.io, kind: ManifestWorkReplicaSet}
+  - {group: workload.linkerd.io, kind: ExternalWorkload}
   - {group: zookeeper.pravega.io, kind: ZookeeperCluster, reads: [spec.image.tag, spec.replicas, status]}

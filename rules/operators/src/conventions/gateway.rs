@@ -68,7 +68,8 @@ fn identity<'a>(route: &'a Object, parent: Json<'a>) -> [&'a str; 6] {
         field("sectionName", ""),
         field("namespace", route.namespace()),
         field("kind", "Gateway"),
-        field("group", "gateway.networking.k8s.io"),
+        // Linkerd writes `core` for a Service's empty group.
+        Some(field("group", "gateway.networking.k8s.io")).filter(|group| *group != "core").unwrap_or(""),
         parent.get("port").raw(),
     ]
 }

@@ -14,6 +14,7 @@ pub const KINDS: &[Kind] = &[
 const APPLICATION_SET: Shared = &(
     alarm("ErrorOccurred|InvalidRolloutConfig", Degraded),
     alarm("RolloutProgressing", Progressing),
+    annotated("argocd.argoproj.io/application-set-refresh", "*", Progressing),
     ready("ResourcesUpToDate").progressing("ApplicationSetModified"),
 );
 
@@ -49,6 +50,10 @@ fn application(app: &Object) -> Option<Verdict> {
         }
         (Some(running), _) if running.status == Progressing => running,
         _ if !app.at("operation").is_empty() => under_way("SyncRequested", "a sync is about to start"),
+        // The controller removes the annotation once it has compared again.
+        _ if app.annotation("argocd.argoproj.io/refresh").is_some() => {
+            under_way("RefreshRequested", "a refresh is yet to finish")
+        }
         (Some(failed), _) if tried_what_is_compared(app, &compared) => failed,
         (_, Some(error)) => error,
         _ => (HEALTH, SYNC).judge(app),
@@ -126,6 +131,7 @@ mod tests {
         let it = app("Synced", "Healthy", NEW);
         it.is(Healthy);
         it.set("operation.sync.revision", NEW).is(Progressing);
+        it.annotated("argocd.argoproj.io/refresh", "hard").is(Progressing).says("RefreshRequested").serving(true);
         it.set("status.conditions", json!([{"type": "OrphanedResourceWarning"}])).is(Healthy);
         app("OutOfSync", "Healthy", NEW).is(Progressing).serving(true);
         app("OutOfSync", "Missing", NEW).is(Progressing);
@@ -169,6 +175,9 @@ mod tests {
     fn application_set() {
         let it = object("argoproj.io/v1alpha1 ApplicationSet");
         it.when("ErrorOccurred=False; ResourcesUpToDate=True").is(Healthy);
+        it.when("ResourcesUpToDate=True")
+            .annotated("argocd.argoproj.io/application-set-refresh", "true")
+            .is(Progressing);
         it.when("ResourcesUpToDate=True; RolloutProgressing=True").is(Progressing);
         it.when("ErrorOccurred=True: bad template; ResourcesUpToDate=False").is(Degraded).says("bad template");
     }

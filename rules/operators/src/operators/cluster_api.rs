@@ -11,7 +11,7 @@ const INFRASTRUCTURE: &str = "infrastructure.cluster.x-k8s.io";
 
 pub const KINDS: &[Kind] = &[
     kind(GROUP, "Cluster", &(CLUSTER_API, TOPOLOGY, PHASE.healthy("Provisioned").progressing("Pending|Provisioning"))),
-    kind(GROUP, "Machine", &(CLUSTER_API, PHASE.healthy("Running").progressing("Pending|Provision*|Updating"))),
+    kind(GROUP, "Machine", &(CLUSTER_API, NODE, PHASE.healthy("Running").progressing("Pending|Provision*|Updating"))),
     kind(GROUP, "MachineDeployment|MachinePool", &(SCALED, MACHINES)).reads("spec.replicas"),
     kind(GROUP, "MachineSet", &(MACHINES, ready("MachinesCreated").optional()))
         .reads("spec.replicas")
@@ -51,6 +51,9 @@ pub const KINDS: &[Kind] = &[
 
 const PAUSED: Shared = &(annotated("cluster.x-k8s.io/paused", "*", Suspended), alarm("Paused", Suspended));
 const TOPOLOGY: Conditions = ready("TopologyReconciled").optional().otherwise(Progressing).degraded("*Failed");
+/// v1beta1 leaves the node out of a Machine's `Ready`.
+const NODE: Conditions =
+    ready("NodeHealthy").optional().otherwise(Progressing).degraded("NodeConditionsFailed|NodeNotFound");
 const SCALED: Phase = PHASE.healthy("Running").progressing("Pending|Provision*|Scaling*");
 const MACHINES: Shared = &(Veto(summary), Logic(machines));
 const PROVIDED: OrQuiet<Logic> = OrQuiet(Logic(provided));
@@ -149,6 +152,16 @@ mod tests {
         let check = object("cluster.x-k8s.io/v1beta1 MachineHealthCheck").when("RemediationAllowed=True");
         check.is(Healthy);
         check.set("status.expectedMachines", 2).is(Degraded).says("0 of 2");
+    }
+
+    #[test]
+    fn a_machine_answers_for_its_node() {
+        let it = object("cluster.x-k8s.io/v1beta1 Machine").phase("Running");
+        it.when("Ready=True; NodeHealthy=True").is(Healthy);
+        it.when("Ready=True; NodeHealthy=False/NodeProvisioning").is(Progressing);
+        it.when("Ready=True; NodeHealthy=False/NodeConditionsFailed: DiskPressure").is(Degraded).says("DiskPressure");
+        it.when("Ready=True; NodeHealthy=Unknown/NodeConditionsFailed").is(Degraded);
+        it.when("Ready=True; NodeHealthy=False/NodeNotFound").is(Degraded);
     }
 
     #[test]

@@ -36,7 +36,15 @@ const SYNCED: Conditions = ready("Synced").suspended("ReconcilePaused");
 const ESTABLISHED: Conditions = ready("Established").otherwise(Progressing);
 const QUIET: Shared = &(Quiet, ready("Ready").optional());
 const USAGE: Shared = &(ready("Ready").otherwise(Progressing), SYNCED.optional());
-const PACKAGE: Shared = &(PAUSED, ready("Healthy"), ready("Installed").otherwise(Progressing), SYNCED.optional());
+
+/// Before release 2.0 the conditions name no generation, so only the identifier shows an upgrade that is yet to begin.
+const PACKAGE: Shared = &(
+    PAUSED,
+    agrees("spec.package", "status.currentIdentifier"),
+    ready("Healthy"),
+    ready("Installed").otherwise(Progressing),
+    SYNCED.optional(),
+);
 
 /// Release 2.0 split `Healthy` in two, and a Configuration has no runtime.
 fn revision(revision: &Object) -> Verdict {
@@ -79,6 +87,15 @@ mod tests {
         it.when("Installed=True; Healthy=True").is(Healthy);
         object("pkg.crossplane.io/v1 ProviderRevision").when("RevisionHealthy=True").is(Progressing);
         object("pkg.crossplane.io/v1 ConfigurationRevision").when("RevisionHealthy=True").is(Healthy);
+    }
+
+    #[test]
+    fn a_package_at_an_older_version() {
+        for kind in ["Configuration", "Function", "Provider"] {
+            let it = object(&format!("pkg.crossplane.io/v1 {kind}")).when("Installed=True; Healthy=True");
+            let it = it.set("spec.package", "acme/web:v2");
+            it.each_word("status.currentIdentifier", &[("acme/web:v2", Healthy), ("acme/web:v1", Progressing)]);
+        }
     }
 
     #[test]

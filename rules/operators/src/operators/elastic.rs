@@ -4,7 +4,7 @@ use crate::prelude::*;
 
 pub const KINDS: &[Kind] = &[
     kind("elasticsearch.k8s.elastic.co", "Elasticsearch", &(Logic(elasticsearch), ROLLOUT))
-        .reads("spec.nodeSets.count")
+        .reads("spec.nodeSets.config|spec.nodeSets.count")
         .looks_up(WORKLOADS),
     application("agent.k8s.elastic.co", "Agent"),
     application("apm.k8s.elastic.co", "ApmServer"),
@@ -62,8 +62,26 @@ fn elasticsearch(cluster: &Object) -> Verdict {
     if orchestration.status != Healthy {
         return orchestration.serving(health.serving);
     }
-    let wanted = cluster.at("spec.nodeSets").items().map(|set| set.get("count").count()).fold(0, i64::saturating_add);
+    let nodes = |counts: fn(Json<'_>) -> bool| {
+        let sets = cluster.at("spec.nodeSets").items().filter(|set| counts(*set));
+        sets.map(|set| set.get("count").count()).fold(0, i64::saturating_add)
+    };
+    // A replica shard never shares a node with its primary.
+    let health = match cluster.at("status.health").text() {
+        "yellow" if nodes(holds_data) == 1 => {
+            Verdict::healthy().reason("SingleDataNode").message("yellow, as one data node can hold no replica shards")
+        }
+        _ => health,
+    };
+    let wanted = nodes(|_| true);
     worse(health, tally(wanted, cluster.at("status.availableNodes").count(), wanted, wanted))
+}
+
+/// A node has every role unless its configuration, with dotted or nested keys, lists some.
+fn holds_data(node_set: Json<'_>) -> bool {
+    let config = node_set.get("config");
+    let roles = [config.get("node.roles"), config.at("node.roles")].into_iter().find(|roles| roles.exists());
+    roles.is_none_or(|roles| roles.raw().contains("data"))
 }
 
 #[cfg(test)]
@@ -80,6 +98,23 @@ mod tests {
         it.set("status.availableNodes", 2).is(Progressing).says("2 of 3").serving(true);
         it.set("status.version", "9.0.0").is(Progressing);
         it.annotated("eck.k8s.elastic.co/managed", "false").is(Suspended);
+    }
+
+    #[test]
+    fn one_data_node_stays_yellow() {
+        let it = object("elasticsearch.k8s.elastic.co/v1 Elasticsearch")
+            .set("spec.nodeSets", json!([{"count": 1}]))
+            .set("status", json!({"phase": "Ready", "health": "yellow", "availableNodes": 1}));
+        it.is(Healthy).says("SingleDataNode");
+        it.set("status.health", "red").is(Degraded);
+        it.phase("ApplyingChanges").is(Progressing);
+        let beside = |config: Value| {
+            it.set("spec.nodeSets", json!([{"count": 1}, {"count": 1, "config": config}]))
+                .set("status.availableNodes", 2)
+        };
+        beside(json!({"node.roles": ["master"]})).is(Healthy);
+        beside(json!({"node": {"roles": []}})).is(Healthy);
+        beside(json!({"node.roles": ["data_hot"]})).is(Progressing);
     }
 
     #[test]

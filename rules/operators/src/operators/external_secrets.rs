@@ -6,7 +6,7 @@ use crate::prelude::*;
 const GROUP: &str = "external-secrets.io";
 
 pub const KINDS: &[Kind] = &[
-    kind(GROUP, "ExternalSecret|PushSecret", &(READY, Reading(SYNC_READS, behind))),
+    kind(GROUP, "ExternalSecret|PushSecret", &(READY, NO_TARGET, Reading(SYNC_READS, behind))),
     kind(GROUP, "ClusterSecretStore|SecretStore", &READY),
     kind(GROUP, "ClusterExternalSecret|ClusterPushSecret", &Reading("status.failedNamespaces", in_namespaces)),
     kind(
@@ -19,6 +19,9 @@ pub const KINDS: &[Kind] = &[
 ];
 
 const READY: Conditions = ready("Ready");
+
+/// With `creationPolicy: Merge` and nothing to merge into, `Ready` is true although nothing was written.
+const NO_TARGET: Conditions = alarm("Ready", Healthy).degraded("SecretMissing|ResourceMissing");
 
 const SYNC_READS: &str = "spec.refreshInterval|spec.refreshPolicy|status.syncedResourceVersion";
 
@@ -62,6 +65,8 @@ mod tests {
     fn external_secret() {
         let it = object("external-secrets.io/v1 ExternalSecret").when("Ready=True/SecretSynced");
         it.set("status.syncedResourceVersion", "2-ab").is(Healthy);
+        it.when("Ready=True/SecretMissing: will not be created").is(Degraded).says("will not be created");
+        it.when("Ready=True/ResourceMissing").is(Degraded);
         let old = it.set("status.syncedResourceVersion", "1-ab");
         old.is(Progressing);
         old.when("Ready=False/SecretSyncedError: no key").is(Degraded).says("no key");

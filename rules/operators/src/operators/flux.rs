@@ -33,7 +33,7 @@ const FLUX: Shared = &kstatus(
 const STATIC: Shared = &(Quiet, ready("Ready").optional());
 
 const fn flux(group: &'static str, names: &'static str) -> Kind {
-    deployer(group, names, &Reading("", |object| Some(reconciled(object))))
+    deployer(group, names, &Reading("status.lastHandledReconcileAt", |object| Some(reconciled(object))))
 }
 
 const fn deployer(group: &'static str, names: &'static str, judge: &'static Reading) -> Kind {
@@ -42,18 +42,38 @@ const fn deployer(group: &'static str, names: &'static str, judge: &'static Read
 
 /// `status.observedGeneration` stays behind while Flux retries, so a complaint that names the current generation counts.
 fn reconciled(object: &Object) -> Verdict {
-    match object.condition("Ready") {
+    let verdict = match object.condition("Ready") {
         // Kustomize's controller has no reason of its own for a source that is still being fetched.
         Some(ready) if ready.is_false() && one_of("Source*artifact not found*", ready.message) => {
             Verdict::progressing().because(ready)
         }
+        Some(ready)
+            if ready.is_false() && ready.reason == "SourceNotReady" && !one_of(SOURCE_AWAITED, ready.message) =>
+        {
+            worse(FLUX.judge(object), Verdict::degraded().because(ready))
+        }
         Some(ready) if ready.is_false() && ready.json().get("observedGeneration").exists() => FLUX.judge(object),
         _ => Current(FLUX).judge(object),
-    }
+    };
+    requested(object).into_iter().fold(verdict, worse)
 }
 
-const KUSTOMIZE_READS: &str =
-    "status.lastAppliedOriginRevision|status.lastAppliedRevision|status.lastAttemptedRevision";
+/// A HelmRelease has one reason for a source that is on its way and one that is broken, whose error it quotes.
+const SOURCE_AWAITED: &str =
+    "*has not been reconciled|*does not have an artifact|*no artifact available*|*failed to get source*";
+
+/// `flux reconcile` and webhooks set the annotation, and the controller copies it to the status when it is done.
+fn requested(object: &Object) -> Option<Verdict> {
+    let request = object.annotation("reconcile.fluxcd.io/requestedAt")?;
+    // An ImagePolicy answers only in later releases.
+    let answers = !one_of("ExternalArtifact|ImagePolicy", object.kind());
+    (answers && request != object.at("status.lastHandledReconcileAt").text()).then(|| {
+        Verdict::progressing().reason("ReconcileRequested").message("a requested reconciliation is yet to finish")
+    })
+}
+
+const KUSTOMIZE_READS: &str = "status.lastAppliedOriginRevision|status.lastAppliedRevision|status.lastAttemptedRevision|\
+    status.lastHandledReconcileAt";
 
 fn kustomization(object: &Object) -> Option<Verdict> {
     let field = |key| object.at("status").get(key).text();
@@ -64,7 +84,8 @@ fn kustomization(object: &Object) -> Option<Verdict> {
 }
 
 const HELM_READS: &str = "status.history.chartVersion|status.history.ociDigest|status.history.version|\
-    status.lastAppliedRevision|status.lastAttemptedRevision|status.lastAttemptedRevisionDigest";
+    status.lastAppliedRevision|status.lastAttemptedRevision|status.lastAttemptedRevisionDigest|\
+    status.lastHandledReconcileAt";
 
 /// A release's revision is its chart's version, or the chart's digest in a registry.
 fn helm_release(release: &Object) -> Option<Verdict> {
@@ -84,7 +105,10 @@ fn notification(object: &Object) -> Verdict {
 }
 
 fn helm_repository(repository: &Object) -> Verdict {
-    if repository.at("spec.type").text() == "oci" { STATIC } else { FLUX }.judge(repository)
+    match repository.at("spec.type").text() {
+        "oci" => STATIC.judge(repository),
+        _ => (FLUX, Veto(requested)).judge(repository),
+    }
 }
 
 #[cfg(test)]
@@ -104,6 +128,31 @@ mod tests {
         it.when("Ready=False/InstallFailed; Stalled=True/RetriesExceeded: 3 attempts").is(Failed).says("3 attempts");
         it.when("Ready=False/InstallFailed@1; Stalled=True@1").is(Progressing);
         it.when("Ready=True@1").set("status.observedGeneration", 1).set("spec.suspend", true).is(Suspended);
+    }
+
+    #[test]
+    fn a_broken_chart_is_no_mere_wait() {
+        let it = object("helm.toolkit.fluxcd.io/v2 HelmRelease").set("status.observedGeneration", -1);
+        let chart = |why| it.when(&format!("Ready=False/SourceNotReady: HelmChart 'shop/web' is not ready: {why}"));
+        chart("latest generation of object has not been reconciled").is(Progressing);
+        chart("does not have an artifact").is(Progressing);
+        chart("no artifact available for HelmRepository source 'web'").is(Progressing);
+        chart("invalid chart reference: no 'web' chart with version matching '9' found").is(Degraded).says("'9'");
+        chart("chart pull error: 401").is(Degraded);
+        it.when("Ready=False/SourceNotReady@1: chart pull error").is(Progressing);
+    }
+
+    #[test]
+    fn a_requested_reconciliation() {
+        for kind in [
+            "helm.toolkit.fluxcd.io/v2 HelmRelease",
+            "kustomize.toolkit.fluxcd.io/v1 Kustomization",
+            "source.toolkit.fluxcd.io/v1 GitRepository",
+            "source.toolkit.fluxcd.io/v1 HelmRepository",
+        ] {
+            let it = object(kind).when("Ready=True").annotated("reconcile.fluxcd.io/requestedAt", "noon");
+            it.each_word("status.lastHandledReconcileAt", &[("noon", Healthy), ("dawn", Progressing)]);
+        }
     }
 
     #[test]

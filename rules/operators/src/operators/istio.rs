@@ -17,8 +17,15 @@ pub const KINDS: &[Kind] = &[
     kind("sailoperator.io", "IstioRevisionTag", &ready("Reconciled")),
 ];
 
-/// The status stays empty unless istiod's analysis is turned on.
-const CONFIGURATION: Shared = &(Quiet, Veto(analysis_error), ready("Reconciled").optional().otherwise(Progressing));
+/// The status stays empty unless istiod's analysis or ambient mode is turned on.
+const CONFIGURATION: Shared = &(
+    Quiet,
+    Veto(analysis_error),
+    ready("Reconciled").optional().otherwise(Progressing),
+    ready("WaypointAccepted|ZtunnelAccepted|istio.io/WaypointBound").optional().progressing("WaypointIsNotReady"),
+    // One bound target of several makes it true.
+    alarm("WaypointAccepted", Healthy).degraded("PartiallyInvalid"),
+);
 const SAIL: Conditions = ready("Ready").progressing("*NotReady");
 
 /// Some releases write the enum's number.
@@ -45,6 +52,19 @@ mod tests {
         it.is(Healthy);
         found("WARNING").is(Healthy);
         found("ERROR").is(Degraded).says("IST0101");
+    }
+
+    #[test]
+    fn ambient_mode() {
+        let it = object("security.istio.io/v1 AuthorizationPolicy");
+        it.when("WaypointAccepted=True/Accepted").is(Healthy);
+        it.when("WaypointAccepted=True/Accepted@1").is(Progressing);
+        it.when("WaypointAccepted=True/PartiallyInvalid").is(Degraded);
+        it.when("WaypointAccepted=False/TargetNotFound: not bound").is(Degraded).says("not bound");
+        it.when("ZtunnelAccepted=False/UnsupportedValue").is(Degraded);
+        let entry = object("networking.istio.io/v1 ServiceEntry");
+        entry.when("istio.io/WaypointBound=False/WaypointIsNotReady").is(Progressing);
+        entry.when("istio.io/WaypointBound=False/AttachmentDenied").is(Degraded);
     }
 
     #[test]

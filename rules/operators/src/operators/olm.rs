@@ -71,7 +71,7 @@ fn subscription(subscription: &Object) -> Verdict {
             Verdict::healthy().reason("UpgradeAwaitsApproval").message([installed, " is installed"].concat())
         }
         Some(pending) => pending,
-        None => STATE.judge(subscription),
+        None => (STATE, agrees("status.currentCSV", "status.installedCSV")).judge(subscription),
     };
     match installed {
         _ if verdict.status != Healthy => verdict,
@@ -102,6 +102,8 @@ mod tests {
         installed.when("InstallPlanMissing=True").is(Healthy);
         installed.when("InstallPlanPending=True/RequiresApproval").is(Healthy);
         installed.when("InstallPlanPending=True/Installing").is(Progressing);
+        installed.each_word("status.currentCSV", &[("web", Healthy), ("web.v2", Progressing)]);
+        installed.set("status.currentCSV", "web.v2").when("InstallPlanPending=True/RequiresApproval").is(Healthy);
         let version = object("operators.coreos.com/v1alpha1 ClusterServiceVersion");
         installed.beside(&version.phase("Succeeded")).is(Healthy);
         installed.beside(&version.phase("Installing")).is(Progressing).says("web");

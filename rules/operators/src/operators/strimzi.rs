@@ -5,18 +5,22 @@ use crate::prelude::*;
 const GROUP: &str = "kafka.strimzi.io";
 
 pub const KINDS: &[Kind] = &[
-    kind(
-        GROUP,
-        "Kafka|KafkaBridge|KafkaConnect|KafkaMirrorMaker|KafkaMirrorMaker2|KafkaTopic|KafkaUser",
-        &(PAUSED, Current(READY)),
-    )
-    .checks(Checks::ALL.skip_generation()),
+    kind(GROUP, "Kafka|KafkaBridge|KafkaConnect|KafkaMirrorMaker|KafkaTopic|KafkaUser", &(PAUSED, Current(READY)))
+        .checks(Checks::ALL.skip_generation()),
     kind(
         GROUP,
         "KafkaConnector",
-        &(PAUSED, Current((READY, unless_parked("status.connectorStatus.connector.state", "PAUSED|STOPPED", READY)))),
+        &(
+            PAUSED,
+            Current((
+                READY,
+                CONNECTORS,
+                unless_parked("status.connectorStatus.connector.state", "PAUSED|STOPPED", READY),
+            )),
+        ),
     )
     .checks(Checks::ALL.skip_generation()),
+    kind(GROUP, "KafkaMirrorMaker2", &(PAUSED, Current((READY, CONNECTORS)))).checks(Checks::ALL.skip_generation()),
     // Its Kafka reports for it.
     kind(GROUP, "KafkaNodePool", &(Quiet, NOT_READY)).needs_observed_generation(),
     kind(GROUP, "KafkaRebalance", REBALANCE),
@@ -44,6 +48,27 @@ const REBALANCE: Shared = &(
     }),
 );
 
+/// Not every release counts a failed task against `Ready`.
+const CONNECTORS: Reading = Reading("status.connectorStatus|status.connectors", |object| {
+    let connectors = object.at("status.connectors").items().chain([object.at("status.connectorStatus")]);
+    connectors
+        .flat_map(|connector| {
+            let parts = connector.get("tasks").items().map(|task| ("Task", task));
+            parts.chain([("Connector", connector.get("connector"))]).filter_map(move |(what, part)| {
+                let (status, state) = match part.get("state").text() {
+                    "FAILED" => (Degraded, "Failed"),
+                    "RESTARTING" => (Progressing, "Restarting"),
+                    "UNASSIGNED" => (Progressing, "Unassigned"),
+                    _ => return None,
+                };
+                let why = part.get("trace").text().lines().next().unwrap_or(part.get("state").text());
+                let name = connector.get("name").as_str().unwrap_or("connector");
+                Some(Verdict::new(status).reason([what, state].concat()).message([name, ": ", why].concat()))
+            })
+        })
+        .reduce(worse)
+});
+
 const POD_SET: Replicas = replicas("status.pods", "status.readyPods").updated("status.currentPods");
 
 #[cfg(test)]
@@ -66,6 +91,19 @@ mod tests {
             object("kafka.strimzi.io/v1 KafkaConnector").set("status.connectorStatus.connector.state", "STOPPED");
         connector.when("Ready=True").is(Suspended).tolerable(true);
         connector.when("NotReady=True").is(Suspended).tolerable(false);
+    }
+
+    #[test]
+    fn connectors_and_their_tasks() {
+        let report = json!({"name": "sink", "connector": {"state": "RUNNING"}, "tasks": [{"trace": "no topic"}]});
+        let connector = object("kafka.strimzi.io/v1 KafkaConnector").set("status.connectorStatus", report.clone());
+        let mirror = object("kafka.strimzi.io/v1 KafkaMirrorMaker2").set("status.connectors", json!([report]));
+        for (it, path) in [(connector, "status.connectorStatus"), (mirror, "status.connectors.0")] {
+            let (it, task) = (it.when("Ready=True"), format!("{path}.tasks.0.state"));
+            it.each_word(&task, &[("RUNNING", Healthy), ("UNASSIGNED|RESTARTING", Progressing)]);
+            it.set(&task, "FAILED").is(Degraded).says("sink: no topic");
+            it.set(&format!("{path}.connector.state"), "FAILED").is(Degraded).says("ConnectorFailed");
+        }
     }
 
     #[test]
