@@ -2,6 +2,7 @@
 
 mod crd;
 mod precedence;
+pub(crate) mod script;
 mod source;
 
 pub(crate) use precedence::{Bindings, Choice, Ranked};
@@ -9,9 +10,10 @@ pub use precedence::{Candidate, Level};
 pub(crate) use source::{Loader, Source};
 
 use crate::sandbox::limits::{Limits, MAX_MEMORY_BYTES};
-use crate::sandbox::{Grants, Program, lock};
-use crate::script::{self, Scripts};
+use crate::sandbox::{Grants, Program};
+use crate::sync::lock;
 use crate::{Error, KindMatch, Manifest, Result, Rule, RuleError};
+use script::Scripts;
 use serde::Serialize;
 use std::sync::{Arc, Mutex, OnceLock};
 

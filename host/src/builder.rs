@@ -4,10 +4,10 @@ mod fetching;
 mod scripts;
 
 use crate::binding::{Bindings, Loader};
-use crate::checker::Settings;
 use crate::config::Config;
 use crate::fetch::{FetchSettings, LOCK_FILE_NAME};
 use crate::sandbox::CompileObserver;
+use crate::settings::Settings;
 use crate::{Binding, Checker, Error, Ignore, Level, Result, Rule, Status};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -125,7 +125,7 @@ impl CheckerBuilder {
         for bound in bindings.iter().filter(|bound| bound.level < Level::Builtin) {
             bound.matches(&loader)?.into_iter().try_for_each(|pattern| pattern.check().map_err(Error::config))?;
         }
-        crate::script::check_all(&bindings, &loader)?;
+        crate::binding::script::check_all(&bindings, &loader)?;
         Ok(Checker::new(bindings, loader, self.settings))
     }
 }

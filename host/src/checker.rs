@@ -7,8 +7,8 @@ use crate::binding::{Bindings, Loader};
 use crate::judge::Judge;
 use crate::kind::{self, Kind};
 use crate::lookup::{InputIndex, Related};
-use crate::policy::Policy;
-use crate::sandbox::lock;
+use crate::settings::Settings;
+use crate::sync::lock;
 use crate::{Binding, Candidate, CheckerBuilder, Level, Lookups, Object, ObjectRef, Outcome, Report, Result, Rule};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -35,17 +35,6 @@ struct Inner {
     settings: Settings,
     /// For objects that come alone, by `apiVersion` and kind.
     judges: Mutex<HashMap<ObjectRef, Arc<Judge>>>,
-}
-
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Settings {
-    pub(crate) policy: Policy,
-    pub(crate) now: Option<SystemTime>,
-    pub(crate) keep_logs: bool,
-    pub(crate) requires_rule: bool,
-    /// For scripts that leave it open; unless set, they make the check only on live objects.
-    pub(crate) checks_generation: Option<bool>,
-    pub(crate) revision: Option<String>,
 }
 
 impl Checker {

@@ -3,10 +3,10 @@
 mod sources;
 
 use crate::binding::Source;
+use crate::binding::script::{self, Text};
 use crate::fetch::{Mirror, Server, Trust};
 use crate::import::Import;
 use crate::sandbox::limits::MAX_MEMORY_BYTES;
-use crate::script::{self, Text};
 use crate::{Binding, Digest, Error, KindMatch, Result, yaml};
 use serde::Deserialize;
 use serde_json::Value;

@@ -5,7 +5,7 @@ mod flux;
 mod shadows;
 mod tree;
 
-use crate::script::Text;
+use crate::binding::script::Text;
 use crate::{Binding, Error, Level, Result};
 use std::collections::BTreeSet;
 use std::path::Path;

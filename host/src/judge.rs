@@ -1,12 +1,12 @@
 //! All that judging the objects of one kind takes, worked out once.
 
 use crate::binding::{Bound, Choice, Loader, Ranked};
-use crate::checker::Settings;
 use crate::kind::Kind;
 use crate::lookup::Related;
 use crate::policy::Policy;
 use crate::rule::{Projection, redact_secret};
 use crate::sandbox::Surroundings;
+use crate::settings::Settings;
 use crate::{Error, KindMatch, Level, Object, Outcome, Result, RuleInfo, Status};
 use std::sync::Arc;
 

@@ -49,8 +49,9 @@ mod report;
 mod rule;
 mod rule_error;
 mod sandbox;
-mod script;
+mod settings;
 mod status;
+mod sync;
 mod text;
 mod yaml;
 

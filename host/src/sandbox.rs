@@ -17,6 +17,7 @@ pub(crate) use imports::{Grants, Surroundings};
 pub(crate) use instance::Run;
 
 use crate::rule::builtin;
+use crate::sync::lock;
 use crate::{Digest, Error, Result, Rule, RuleError};
 use cache::CompileCache;
 use imports::State;
@@ -24,7 +25,7 @@ use instance::Instance;
 use std::any::Any;
 use std::collections::{HashMap, VecDeque};
 use std::path::Path;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::thread::ThreadId;
 use wasmtime::Engine;
 use wasmtime::component::types::ComponentItem;
@@ -202,9 +203,4 @@ where
         }
         Some(_) => wasmtime::bail!("`{name}` is not a function"),
     }
-}
-
-/// What these locks guard is whole between any two statements, so a panic elsewhere cannot spoil it.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -72,7 +72,7 @@ fn a_cache_that_others_can_write_is_not_used() {
     fs::create_dir_all(dir.path("cache/compiled")).unwrap();
     fs::set_permissions(dir.path("cache/compiled"), fs::Permissions::from_mode(0o777)).unwrap();
     judges_rightly(&dir);
-    assert_eq!(files(&dir), [PathBuf::new(); 0]);
+    assert_eq!(files(&dir), Vec::<PathBuf>::new());
 }
 
 #[test]

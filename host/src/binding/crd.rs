@@ -1,11 +1,12 @@
 //! The rule that a kind's CustomResourceDefinition names.
 
 use super::precedence::rank;
+use super::script;
 use super::{Binding, Bound, Level, Loader, Ranked, Source};
 use crate::fetch::{Annotated, Remote};
 use crate::kind::Kind;
-use crate::sandbox::lock;
-use crate::{Error, KindMatch, Manifest, Object, Result, script};
+use crate::sync::lock;
+use crate::{Error, KindMatch, Manifest, Object, Result};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 

@@ -2,7 +2,7 @@
 
 use super::Import;
 use super::tree::{self, Node};
-use crate::script::{self, Text};
+use crate::binding::script::{self, Text};
 use crate::{Binding, Error, KindMatch, Level, Result};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -2,8 +2,8 @@
 
 use super::Import;
 use super::tree::Node;
+use crate::binding::script::{self, CEL_KEYS};
 use crate::object::split_api_version;
-use crate::script::{self, CEL_KEYS};
 use crate::{Binding, Error, KindMatch, Level, Result};
 
 const KINDS: [(&str, &str); 2] =

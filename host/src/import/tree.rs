@@ -1,7 +1,7 @@
 //! YAML of unknown shape, in which each string knows its place.
 
+use crate::binding::script::Text;
 use crate::json::MAX_DEPTH;
-use crate::script::Text;
 use crate::{Error, Result};
 use granit_parser::{Event, Options, Parser, ScalarStyle, Span, StrInput};
 use std::collections::{BTreeMap, HashMap};

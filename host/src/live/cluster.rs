@@ -6,7 +6,7 @@ use super::discovery::discover;
 use super::feed::Feed;
 use super::source::Source;
 use crate::checker::awaiting::off_the_runtime;
-use crate::sandbox::lock;
+use crate::sync::lock;
 use crate::{Error, ErrorKind, Result};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, Weak};

@@ -5,7 +5,7 @@ use super::judges::Judges;
 use super::round::{Findings, Judging};
 use super::view::{Tally, View};
 use super::{Cluster, Goal, Target};
-use crate::sandbox::lock;
+use crate::sync::lock;
 use crate::{Checker, Result};
 use futures::stream::{self, BoxStream, StreamExt};
 use std::sync::{Arc, Mutex};

@@ -4,7 +4,7 @@ use super::api::{Api, Failure, patience};
 use super::mirror::{Mirror, Unseen};
 use super::source::{Listing, Narrowing, Source, version_of};
 use crate::json::Json;
-use crate::sandbox::lock;
+use crate::sync::lock;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use tokio::runtime::Handle;

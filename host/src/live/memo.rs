@@ -5,7 +5,7 @@ use super::verdicts;
 use super::view::{Ask, View};
 use crate::judge::Judge;
 use crate::lookup::{Query, Related};
-use crate::sandbox::lock;
+use crate::sync::lock;
 use crate::{Object, Outcome};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;

@@ -2,7 +2,7 @@
 
 use crate::Object;
 use crate::lookup::{Index, Which};
-use crate::sandbox::lock;
+use crate::sync::lock;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, Weak};
 use tokio::sync::Notify;

@@ -9,7 +9,7 @@ use super::source::{Narrowing, Source};
 use super::target::Type;
 use crate::Object;
 use crate::lookup::{LabelSelector, Which};
-use crate::sandbox::lock;
+use crate::sync::lock;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard};
 use tokio::runtime::Handle;

@@ -166,7 +166,9 @@ impl Wait {
         let (mut findings, trouble) = match latest {
             Some(snapshot) => (snapshot.findings, snapshot.tally.trouble),
             None if cut_short == Some(CutShort::TimedOut) => {
-                return unanswered("the API server did not answer in time");
+                return unanswered(
+                    "nothing was judged in time: the API server, or the registry of a rule, does not answer",
+                );
             }
             None => {
                 return Ok((

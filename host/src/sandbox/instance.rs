@@ -33,7 +33,12 @@ pub(super) struct Instance {
 
 impl Instance {
     /// Starts an instance for a call that is handed `input_bytes`; starting uses that call's fuel.
-    fn start(engine: &Engine, program: &Program, input_bytes: usize, surroundings: &Surroundings) -> Result<Self, Run> {
+    fn start(
+        engine: &Engine,
+        program: &Program,
+        input_bytes: usize,
+        surroundings: &Surroundings,
+    ) -> Result<Self, Box<Run>> {
         loop {
             let memory = MemoryMeter { used: 0, limit: program.grants.limits.memory_bytes };
             let mut store =
@@ -53,7 +58,7 @@ impl Instance {
                 }
                 // Other threads hold every slot; each gives its own back within its fuel.
                 Err(error) if error.is::<PoolConcurrencyLimitError>() => drop(store),
-                Err(error) => return Err(finish(&mut store, Err(error))),
+                Err(error) => return Err(Box::new(finish(&mut store, Err(error)))),
             }
             std::thread::sleep(Duration::from_micros(200));
         }
@@ -61,7 +66,7 @@ impl Instance {
 
     pub(super) fn evaluate_once(engine: &Engine, program: &Program, object: String, surroundings: Surroundings) -> Run {
         Self::start(engine, program, object.len(), &surroundings)
-            .map_or_else(|run| run, |mut instance| instance.call(object))
+            .map_or_else(|run| *run, |mut instance| instance.call(object))
     }
 
     /// A new instance, with the rule's answer to `check-params` if it has that export.

@@ -89,7 +89,7 @@ impl Function<'_, '_> {
             }
             ("random/insecure-seed", "insecure-seed") => self.gives(|| (0_u64, 0_u64)),
             ("sockets/instance-network", "instance-network") => self.gives(|| Handle::new_own(0)),
-            _ => self.is_refused(),
+            _ => self.refuses(),
         }
     }
 
@@ -115,7 +115,7 @@ impl Function<'_, '_> {
     }
 
     /// Answers that access is denied where the function can say so, and else ends the evaluation.
-    fn is_refused(self) -> wasmtime::Result<()> {
+    fn refuses(self) -> wasmtime::Result<()> {
         let name = crate::text::clip(&format!("wasi:{}#{}", self.interface, self.name), 200).into_owned();
         self.instance.func_new(self.name, move |mut store, function, _, results| {
             // As if it had been handed all that it can be, since its arguments are not measured.

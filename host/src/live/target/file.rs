@@ -1,11 +1,11 @@
 //! Reads targets from the files in which other tools list what they wait for.
 
 use super::{Target, What};
+use crate::binding::script::Text;
 use crate::import::Import;
 use crate::input::{Fault, read_documents};
 use crate::json::Json;
 use crate::live::{flux, zarf};
-use crate::script::Text;
 use crate::{Error, ObjectRef, Result};
 use std::path::Path;
 use std::sync::Arc;

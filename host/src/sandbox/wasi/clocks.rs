@@ -41,6 +41,6 @@ pub(super) fn define(function: Function<'_, '_>) -> wasmtime::Result<()> {
             charge(store, 64 * pollables.len())?;
             Ok(((0..pollables.len() as u32).collect::<Vec<_>>(),))
         }),
-        _ => function.is_refused(),
+        _ => function.refuses(),
     }
 }

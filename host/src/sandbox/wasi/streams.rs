@@ -37,7 +37,7 @@ pub(super) fn define(function: Function<'_, '_>) -> wasmtime::Result<()> {
                 write(store, &stream, &vec![0; length.min(MAX_LOG_BYTES as u64 + 1) as usize])
             })
         }
-        _ => function.is_refused(),
+        _ => function.refuses(),
     }
 }
 

@@ -7,7 +7,7 @@ mod text;
 pub(crate) use baked::interpreter_in;
 pub(crate) use text::Text;
 
-use crate::binding::{Bindings, Bound, Loader, Source};
+use super::{Bindings, Bound, Loader, Source};
 use crate::{Binding, Error, Object, Result, RuleError, yaml};
 use rayon::prelude::*;
 use serde::Deserialize;
