@@ -26,7 +26,7 @@ language_tests!(
 #[test]
 fn a_guest_gets_nothing() {
     let dir = JS.a_guest_gets_nothing();
-    dir.write("cases.yaml", include_str!("guests/scripted.yaml")).kubehale("test").exits(0).says("5 passed");
+    dir.write("cases.yaml", include_str!("guests/scripted.yaml")).kubehale("test").exits(0).says("6 passed");
 }
 
 #[test]

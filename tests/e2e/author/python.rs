@@ -32,7 +32,7 @@ language_tests!(
 fn a_guest_with_its_wasi_imports_runs_and_gets_nothing() {
     let dir = PYTHON.a_guest_gets_nothing();
     dir.kubehale("inspect rule.wasm").exits(0).says("wasi:filesystem/types").says("wasi:sockets/tcp");
-    dir.write("cases.yaml", include_str!("guests/scripted.yaml")).kubehale("test").exits(0).says("5 passed");
+    dir.write("cases.yaml", include_str!("guests/scripted.yaml")).kubehale("test").exits(0).says("6 passed");
 
     for (action, error) in [("exit", "SystemExit: out of cheese"), ("recurse", "RecursionError")] {
         let guest = json!({"apiVersion": "acme.example/v1", "kind": "Guest", "spec": {"do": action, "target": "out of cheese"}});

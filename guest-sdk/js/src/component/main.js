@@ -7,7 +7,7 @@ import host from "kubehale:rule/host@0.1.0";
 import rule from "kubehale-rule";
 import { setHost } from "../host.js";
 import { clipped } from "../verdict.js";
-import { parse } from "./json.js";
+import { parse, parseObject } from "./json.js";
 import { placeFinder } from "./places.js";
 
 /** @param {SourceMap} sourceMap */
@@ -19,7 +19,7 @@ export function start(sourceMap) {
     now: () => new Date(Number(host.now()) * 1000),
     reportsStatus: () => host.reportsStatus() ?? undefined,
     lookup: (apiVersion, kind, by, val) =>
-      host.lookup(apiVersion, kind, { tag: by === "ownedBy" ? "owned-by" : by, val })?.map(parse),
+      host.lookup(apiVersion, kind, { tag: by === "ownedBy" ? "owned-by" : by, val })?.map(parseObject),
   });
 
   const placeOf = placeFinder(sourceMap);
@@ -33,7 +33,7 @@ export function start(sourceMap) {
     }
   };
   return {
-    evaluate: (/** @type {string} */ text) => reporting(() => rule.evaluate(parse(text))),
+    evaluate: (/** @type {string} */ text) => reporting(() => rule.evaluate(parseObject(text))),
     checkParams: () => reporting(() => void rule.checkParams()),
   };
 }

@@ -20,6 +20,10 @@
   object: *guest
   expect: {status: healthy, message: unseen}
 
+- name: tells generations apart that a double cannot
+  object: {<<: *guest, metadata: {generation: 9007199254740993}, status: {observedGeneration: "9007199254740992"}}
+  expect: {status: progressing, messageContains: generation 9007199254740993}
+
 - name: reads a date with the standard library
   object: {<<: *guest, spec: {do: date, target: "2026-03-01"}}
   expect: {status: healthy, message: "2026"}
