@@ -23,7 +23,6 @@ pub fn run(figures: &mut Figures) -> Result<()> {
 
     let widget_rule = Rule::from_file(repo("examples/widget/rust/rule.wasm"), None)?;
     let rust = Checker::builder().bind(Binding::new(widget_rule)).build()?;
-    let (lua, cel) = (interpreting("lua", json!(LUA))?, interpreting("cel", json!({"current": CEL}))?);
     for serve in [served::small, served::large] {
         let certificate = |n| custom("cert-manager.io/v1", "Certificate", n);
         for make in [deployment, pod, certificate] {
@@ -33,6 +32,10 @@ pub fn run(figures: &mut Figures) -> Result<()> {
         let widgets = Objects::new(|n| serve(widget(n)));
         widgets.compare(figures, ("Rust rule", &rust), &["kstatus"], Some(1.0))?;
         widgets.compare(figures, ("Rust rule", &rust), &["gopher-lua", LUA], Some(10.0))?;
+    }
+    let (lua, cel) = (interpreting("lua", json!(LUA))?, interpreting("cel", json!({"current": CEL}))?);
+    for serve in [served::small, served::large] {
+        let widgets = Objects::new(|n| serve(widget(n)));
         widgets.compare(figures, ("Lua script", &lua), &["gopher-lua", LUA], Some(1.5))?;
         widgets.compare(figures, ("CEL expression", &cel), &["cel-go", CEL], None)?;
     }
