@@ -78,6 +78,14 @@ pub fn custom(api_version: &str, kind: &str, n: usize) -> Value {
     object(api_version, kind, "shop", n, spec, status)
 }
 
+/// What the rule of `examples/widget` judges.
+pub fn widget(n: usize) -> Value {
+    let mut widget = custom("acme.example/v1", "Widget", n);
+    widget["spec"]["replicas"] = 2.into();
+    widget["status"]["readyReplicas"] = 2.into();
+    widget
+}
+
 /// The JSON text of so many objects.
 pub fn texts(count: usize, make: impl Fn(usize) -> Value) -> Vec<String> {
     (0..count).map(|n| make(n).to_string()).collect()

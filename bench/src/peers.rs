@@ -1,7 +1,7 @@
 //! kubehale beside the libraries of other tools, on the same objects, from JSON text to verdict.
 
 use crate::figures::Figures;
-use crate::objects::{custom, deployment, pod, texts};
+use crate::objects::{custom, deployment, pod, texts, widget};
 use crate::served;
 use crate::timing::micros_each;
 use anyhow::{Context, Result, ensure};
@@ -40,13 +40,6 @@ pub fn run(figures: &mut Figures) -> Result<()> {
         widgets.compare(figures, ("CEL expression", &cel), &["cel-go", CEL], None)?;
     }
     Ok(())
-}
-
-fn widget(n: usize) -> Value {
-    let mut widget = custom("acme.example/v1", "Widget", n);
-    widget["spec"]["replicas"] = 2.into();
-    widget["status"]["readyReplicas"] = 2.into();
-    widget
 }
 
 fn interpreting(language: &str, source: Value) -> Result<Checker> {

@@ -17,7 +17,7 @@ pub fn run(figures: &mut Figures) -> Result<()> {
         ("Pod, core rule", texts(OBJECTS, pod), 10.0),
         ("Certificate, operators rule", of_kind("cert-manager.io/v1", "Certificate"), 10.0),
         ("unknown kind, generic rule", of_kind("bench.example/v1", "Gizmo"), 10.0),
-        ("Widget, third-party rule, fresh instance", of_kind("acme.example/v1", "Widget"), 25.0),
+        ("Widget, third-party rule, fresh instance", texts(OBJECTS, crate::objects::widget), 25.0),
     ] {
         let first = checker.evaluate(&objects[0])?;
         ensure!(first.status() == Status::Healthy, "{what}: {first:?}");

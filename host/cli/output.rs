@@ -14,10 +14,12 @@ pub use escape::printable;
 pub use report::explanation;
 pub use table::Table;
 
+use anstream::ColorChoice;
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result};
 use kubehale::Report;
 use std::io::{self, BufWriter, Write};
+use std::sync::LazyLock;
 use std::time::Duration;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -34,16 +36,23 @@ pub enum ReportFormat {
     Junit,
 }
 
-/// Writes to standard output, without colour unless that is a terminal. A reader that has gone,
+/// Writes to standard output; each style must come from [`if_coloured`]. A reader that has gone,
 /// such as `head`, is no error: the exit status still tells the verdict.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let stream = anstream::stdout().lock();
-    if stream.current_choice() != anstream::ColorChoice::Never {
-        return finish(BufWriter::with_capacity(1 << 16, stream), |out| write(out));
+    match is_coloured() {
+        true => finish(BufWriter::with_capacity(1 << 16, anstream::stdout().lock()), |out| write(out)),
+        false => finish(BufWriter::with_capacity(1 << 16, io::stdout().lock()), |out| write(out)),
     }
-    // Stripping writes each run of text by itself, so it needs a buffer behind it too.
-    let buffered: Box<dyn Write> = Box::new(BufWriter::with_capacity(1 << 16, io::stdout()));
-    finish(BufWriter::with_capacity(1 << 16, anstream::StripStream::new(buffered)), |out| write(out))
+}
+
+/// The style if standard output takes one. Leaving it out costs far less than stripping it.
+pub fn if_coloured(style: Style) -> Style {
+    if is_coloured() { style } else { Style::new() }
+}
+
+fn is_coloured() -> bool {
+    static IS_COLOURED: LazyLock<bool> = LazyLock::new(|| anstream::stdout().current_choice() != ColorChoice::Never);
+    *IS_COLOURED
 }
 
 fn finish<W: Write>(mut out: W, write: impl FnOnce(&mut W) -> io::Result<()>) -> Result<()> {

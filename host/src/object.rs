@@ -159,7 +159,8 @@ impl Object {
         if !json.is_object() {
             return Err(format!("expected a Kubernetes object, found {}", crate::text::clip(json.0, 60)));
         }
-        let [api_version, kind, metadata, items] = json.pick(["apiVersion", "kind", "metadata", "items"]);
+        let ([api_version, kind, metadata, items], top_is_plain) =
+            json.pick_checking(["apiVersion", "kind", "metadata", "items"]);
         let (own_api_version, own_kind) = (api_version.text(), kind.text());
         if (items.is_array() || items.0 == "null" || (own_kind == "List" && items.0.is_empty()))
             && let Some(item_type) = ItemType::of_list(&own_api_version, &own_kind)
@@ -167,8 +168,8 @@ impl Object {
             return Ok(Identified::List(items, item_type));
         }
 
-        let [name, namespace, annotations, managed_fields] =
-            metadata.pick(["name", "namespace", "annotations", "managedFields"]);
+        let ([name, namespace, annotations, managed_fields], metadata_is_plain) =
+            metadata.pick_checking(["name", "namespace", "annotations", "managedFields"]);
         let api_version = if own_api_version.is_empty() { &implied.api_version } else { &*own_api_version };
         let kind = if own_kind.is_empty() { &implied.kind } else { &*own_kind };
         if kind.is_empty() {
@@ -187,7 +188,10 @@ impl Object {
             json.without(&[&["apiVersion"], &["kind"], &["metadata", "managedFields"]], &mut rewritten);
             rewritten = with_type(api_version, kind, &rewritten);
         } else if !managed_fields.0.is_empty() {
-            json.without(&[&["metadata", "managedFields"]], &mut rewritten);
+            match json.cut("\"managedFields\":", managed_fields).filter(|_| top_is_plain && metadata_is_plain) {
+                Some(rest) => rewritten = rest,
+                None => json.without(&[&["metadata", "managedFields"]], &mut rewritten),
+            }
         }
         let text = if rewritten.is_empty() { json.0 } else { &rewritten };
         if text.len() > MAX_OBJECT_BYTES {

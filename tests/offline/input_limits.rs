@@ -55,6 +55,19 @@ fn managed_fields_do_not_count() {
 }
 
 #[test]
+fn managed_fields_are_dropped_wherever_and_however_they_are_written() {
+    for members in [
+        r#""managedFields":[1],"a":1"#,
+        r#""a":1,"managedFields":null"#,
+        r#""managedFields":[],"a":1,"managedFields":[]"#,
+        r#""managed\u0046ields":[],"a":1"#,
+    ] {
+        let object = Object::new(&format!(r#"{JSON}1,"metadata":{{{members}}}}}"#)).unwrap();
+        assert_eq!(object.as_json(), format!(r#"{JSON}1,"metadata":{{"a":1}}}}"#));
+    }
+}
+
+#[test]
 fn a_stream_that_never_ends() {
     is_refused(JSON.as_bytes().chain(&b"\""[..]).chain(repeat(b'x')), "larger than 4 MiB");
     is_refused(repeat(b'['), "more than 200 deep");

@@ -1,6 +1,6 @@
 //! Columns that line up.
 
-use super::printable;
+use super::{if_coloured, printable};
 use anstyle::Style;
 use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
@@ -32,7 +32,7 @@ impl<const N: usize> Columns<N> {
     pub fn write(&self, out: &mut dyn Write, style: Style, cells: &[impl AsRef<str>; N]) -> io::Result<()> {
         let mut padding = 0;
         for (index, (width, cell)) in self.0.iter().zip(cells).enumerate() {
-            let (text, style) = (printable(cell.as_ref()), if index == 0 { style } else { Style::new() });
+            let (text, style) = (printable(cell.as_ref()), if index == 0 { if_coloured(style) } else { Style::new() });
             if !text.is_empty() {
                 while padding > 0 {
                     let spaces = &[b' '; MAX_COLUMN_WIDTH][..padding.min(MAX_COLUMN_WIDTH)];

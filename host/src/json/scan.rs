@@ -98,6 +98,11 @@ impl Block {
     fn drop_escaped_quotes(&mut self, starts_escaped: bool) -> bool {
         let mut escapes = self.backslashes & !u64::from(starts_escaped);
         self.quotes &= !u64::from(starts_escaped);
+        // Most often no backslash follows another, and each escapes the next byte.
+        if escapes & (escapes << 1) == 0 {
+            self.quotes &= !(escapes << 1);
+            return escapes >> 63 == 1;
+        }
         let mut first = 0;
         while escapes != 0 {
             first = escapes & escapes.wrapping_neg();

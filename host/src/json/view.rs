@@ -75,14 +75,31 @@ impl<'a> Json<'a> {
 
     /// The values of several keys, in one pass. Of duplicate keys the last counts, as in Go.
     pub(crate) fn pick<const N: usize>(self, keys: [&str; N]) -> [Json<'a>; N] {
-        let mut values = [Json(""); N];
+        self.pick_checking(keys).0
+    }
+
+    /// Like [`pick`](Self::pick), and whether none of the keys occurs twice.
+    pub(crate) fn pick_checking<const N: usize>(self, keys: [&str; N]) -> ([Json<'a>; N], bool) {
+        let (mut values, mut are_unique) = ([Json(""); N], true);
         for member in self.members() {
             let key = member.key();
             if let Some(at) = keys.iter().position(|wanted| *wanted == key) {
+                are_unique &= values[at].0.is_empty();
                 values[at] = member.value();
             }
         }
-        values
+        (values, are_unique)
+    }
+
+    /// This text without the member whose `value` is a part of it, at any depth, by copying what is
+    /// around it. `None` unless the member's `label` is written just so.
+    pub(crate) fn cut(self, label: &str, value: Json<'a>) -> Option<String> {
+        let start = value.0.as_ptr().addr().checked_sub(self.0.as_ptr().addr())?;
+        let (before, after) = (self.0.get(..start)?.strip_suffix(label)?, self.0.get(start + value.0.len()..)?);
+        Some(match before.strip_suffix(',') {
+            Some(before) => [before, after].concat(),
+            None => [before, after.strip_prefix(',').unwrap_or(after)].concat(),
+        })
     }
 
     pub(crate) fn get(self, key: &str) -> Json<'a> {

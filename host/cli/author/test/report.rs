@@ -1,7 +1,7 @@
 //! Trials as text for people.
 
 use super::trial::Trial;
-use crate::cli::output::printable;
+use crate::cli::output::{if_coloured, printable};
 use anstyle::AnsiColor;
 use kubehale::Outcome;
 use std::io::{self, Write};
@@ -13,7 +13,7 @@ pub fn write(trials: &[Trial<'_>], shows_all_logs: bool, out: &mut dyn Write) ->
             (true, false) => ("warn", AnsiColor::Yellow),
             (true, true) => ("ok", AnsiColor::Green),
         };
-        let (style, name) = (colour.on_default(), printable(&trial.case.name));
+        let (style, name) = (if_coloured(colour.on_default()), printable(&trial.case.name));
         writeln!(out, "{style}{word:4}{style:#}  {name}{}", trial.outcome.as_ref().map(fuel).unwrap_or_default())?;
 
         let place = (!trial.passes()).then(|| format!("at {}", trial.case.place));
