@@ -90,16 +90,24 @@ impl Verdict {
         Some(status)
     }
 
-    /// The conditions whose status is another than in a stored one.
+    /// The conditions whose status is another than in a stored one. A new reason to be unhealthy counts
+    /// too, since a crash loop mostly begins while the first pods are still starting.
     pub fn transitions<'a>(&'a self, stored: &'a Value) -> impl Iterator<Item = &'a Condition> {
-        self.conditions.iter().filter(move |it| it.status() != condition(stored, it.name()))
+        self.conditions.iter().filter(move |it| {
+            let is_unhealthy = (it.name(), it.status()) == ("Healthy", Some(false));
+            it.status() != condition(stored, it.name())
+                || (is_unhealthy && find(stored, it.name()).is_some_and(|old| old["reason"] != it.reason()))
+        })
     }
+}
+
+fn find<'a>(stored: &'a Value, name: &str) -> Option<&'a Value> {
+    stored["conditions"].as_array()?.iter().find(|condition| condition["type"] == name)
 }
 
 /// The status of a stored condition; `None` if it is unknown or absent.
 pub fn condition(stored: &Value, name: &str) -> Option<bool> {
-    let found = stored["conditions"].as_array()?.iter().find(|condition| condition["type"] == name)?;
-    found["status"].as_str().filter(|status| *status != "Unknown").map(|status| status == "True")
+    find(stored, name)?["status"].as_str().filter(|status| *status != "Unknown").map(|status| status == "True")
 }
 
 /// A rule's text, within the bounds of a condition's.

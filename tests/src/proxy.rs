@@ -16,6 +16,7 @@ struct Shared {
     requests: Mutex<Vec<String>>,
     interceptor: Mutex<Option<Interceptor>>,
     freezes: AtomicU32,
+    frozen_part: Mutex<String>,
 }
 
 /// Writes `proxy.kubeconfig` in the namespace's directory. Requests go on as the administrator's.
@@ -72,6 +73,12 @@ impl Proxy {
 
     /// The connections that are open stay so, and carry nothing more. New ones work.
     pub fn freeze(&self) {
+        self.freeze_only("");
+    }
+
+    /// Like [`freeze`](Self::freeze), for the requests that hold `part`.
+    pub fn freeze_only(&self, part: &str) {
+        *self.shared.frozen_part.lock().unwrap() = part.into();
         self.shared.freezes.fetch_add(1, Ordering::SeqCst);
     }
 
@@ -84,8 +91,8 @@ impl Proxy {
 impl Shared {
     fn serve(&self, mut client: TcpStream, upstream: &str) -> std::io::Result<()> {
         let freezes = self.freezes.load(Ordering::SeqCst);
-        let head: Vec<String> =
-            BufReader::new(&client).lines().map_while(Result::ok).take_while(|it| !it.is_empty()).collect();
+        let mut reader = BufReader::new(client.try_clone()?);
+        let head: Vec<String> = reader.by_ref().lines().map_while(Result::ok).take_while(|it| !it.is_empty()).collect();
         let Some(request) = head.first().map(|line| line.trim_end_matches(" HTTP/1.1")) else { return Ok(()) };
         self.requests.lock().unwrap().push(request.into());
         if let Some(response) = self.interceptor.lock().unwrap().as_mut().and_then(|intercept| intercept(request)) {
@@ -93,10 +100,15 @@ impl Shared {
         }
         let mut server = TcpStream::connect(upstream)?;
         write!(server, "{}\r\nConnection: close\r\n\r\n", head.join("\r\n"))?;
+        let length =
+            head.iter().find_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse::<u64>().ok());
+        std::io::copy(&mut reader.take(length.unwrap_or(0)), &mut server)?;
         let mut buffer = [0; 1 << 16];
         loop {
             let length = server.read(&mut buffer)?;
-            if self.freezes.load(Ordering::SeqCst) != freezes {
+            if self.freezes.load(Ordering::SeqCst) != freezes
+                && request.contains(self.frozen_part.lock().unwrap().as_str())
+            {
                 return client.read(&mut buffer).map(drop);
             } else if length == 0 {
                 return Ok(());

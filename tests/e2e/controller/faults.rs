@@ -1,6 +1,5 @@
-use crate::{A_WHILE, ready_with_check, running, until};
-use kubehale_tests::{Cluster, Namespace};
-use serde_json::Value;
+use crate::{A_WHILE, installed, ready_with_check, running, until};
+use kubehale_tests::{Cluster, Namespace, Proxy, Running};
 
 #[test]
 fn every_check_is_right_after_a_restart_of_the_api_server() {
@@ -65,24 +64,23 @@ fn a_deleted_crd_makes_its_targets_missing_until_it_is_back() {
     until(&ns, "hc/shop", "Ready=True Installed=True");
 }
 
-/// A watch can only be made to lag behind a proxy, and that one passes no writes. So this sends the
-/// deploy and its revision as close together as they can come, and reads every version of the check.
 #[test]
-fn no_revision_is_ready_on_the_strength_of_the_one_before() {
-    let (ns, _replica) = running();
+fn a_watch_that_lags_cannot_pass_the_last_deploy_for_a_new_revision() {
+    let ns = installed("");
+    let proxy = Proxy::start(&ns);
+    ns.write("controller.kubeconfig", std::fs::read(ns.path("proxy.kubeconfig")).unwrap());
+    let _replica = ns.start_controller("");
     let widget = ready_with_check(&ns, "Widget", "shop");
-    until(&ns, "hc/shop", "Ready=True");
-    let format = r#"-o=jsonpath={.status.observedGeneration}={.status.conditions[?(@.type=="Ready")].status}{"\n"}"#;
-    let mut seen = kubehale_tests::Running::start(ns.command("kubectl").args(["get", "hc/shop", "-w", format]), b"");
+    let columns = r#"-o=jsonpath={.status.observedGeneration}={.status.conditions[?(@.type=="Ready")].status}{"\n"}"#;
+    let mut seen = Running::start(ns.command("kubectl").args(["get", "hc/shop", "-w", columns]), b"");
     seen.until("1=True");
-    for generation in 2..5 {
-        let (mut object, mut check): (Value, Value) =
-            (ns.custom("Widget", "shop"), crate::check_on(&ns, "Widget", "shop"));
-        (object["spec"]["size"], check["spec"]["revision"]) = (generation.into(), generation.into());
-        ns.apply(format!("{object}\n{check}"));
-        let log = seen.until(&format!("{generation}=False")).output();
-        assert!(!log.contains(&format!("{generation}=True")), "{log}");
-        ns.set_ready(&widget, generation, true);
-        seen.until(&format!("{generation}=True"));
-    }
+    proxy.until_requests("/v1/widgets?watch=1", 1);
+
+    proxy.freeze_only("/v1/widgets?watch=1");
+    ns.kubectl(&format!(r#"patch {widget} --type merge -p {{"spec":{{"size":2}}}}"#));
+    ns.kubectl(r#"patch hc shop --type merge -p {"spec":{"revision":2}}"#);
+    let log = seen.until("2=False").output();
+    assert!(!log.contains("2=True"), "{log}");
+    ns.set_ready(&widget, 2, true);
+    seen.until("2=True");
 }
