@@ -199,7 +199,10 @@ impl Checker {
         if settings.checks_generation.unwrap_or(kind.is_live) {
             choice.winner.bound = choice.winner.bound.checking_generation();
         }
-        Judge::new(loader, choice, kind, settings, self.now())
+        let near_miss = bindings.near_miss(loader, kind, choice.winner.bound.level)?;
+        let mut judge = Judge::new(loader, choice, kind, settings, self.now())?;
+        judge.warnings.extend(near_miss);
+        Ok(judge)
     }
 
     /// Decides whether an outcome that no rule gave passes.

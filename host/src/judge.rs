@@ -20,7 +20,7 @@ pub(crate) struct Judge {
     reports_status: Option<bool>,
     policy: Policy,
     keep_logs: bool,
-    warnings: Vec<String>,
+    pub(crate) warnings: Vec<String>,
 }
 
 impl Judge {

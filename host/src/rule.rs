@@ -60,6 +60,11 @@ impl Rule {
     /// Reads a component from a file. With a `digest`, other bytes are refused unread.
     pub fn from_file(path: impl AsRef<Path>, digest: Option<Digest>) -> Result<Self> {
         let source = path.as_ref().display().to_string();
+        if path.as_ref().is_dir() {
+            return Err(Error::rule(format_args!(
+                "{source} is a directory; name the rule.wasm that `kubehale build` writes"
+            )));
+        }
         let mut bytes = Vec::new();
         std::fs::File::open(path)
             .and_then(|file| file.take(MAX_COMPONENT_BYTES as u64 + 1).read_to_end(&mut bytes))

@@ -22,6 +22,16 @@ fn ready(observed_generation: i64) -> String {
 }
 
 #[test]
+fn a_new_script_is_shown_the_whole_object() {
+    let dir = started("cel");
+    dir.write("rule/cel.yaml", "current: has(status.observedGeneration) && spec.size == 1")
+        .kubehale("build rule")
+        .exits(0);
+    let object = ready(2).replacen('{', r#"{"spec":{"size":1},"#, 1);
+    dir.eval("--rule rule/rule.wasm", object).exits(0);
+}
+
+#[test]
 fn a_new_script_builds_passes_its_cases_and_judges_as_a_rule() {
     for language in ["lua", "cel", "condition"] {
         let dir = started(language);

@@ -73,6 +73,14 @@ fn a_key_of_its_own_wins_over_the_older_map() {
 }
 
 #[test]
+fn a_script_that_just_misses_its_kind_is_pointed_out() {
+    for key in ["acme.example/widget", "Widget"] {
+        let settings = config_map(json!({"resource.customizations": older(&[key])}));
+        importing(&settings, &object("acme.example/v1", "Widget", "")).says("does not judge acme.example/Widget");
+    }
+}
+
+#[test]
 fn globs_match_as_in_argo_cd() {
     let kinds = ["a.acme.example/Widget", "apps/DaemonSet", "Pod"];
     for (glob, expected) in [

@@ -15,6 +15,11 @@ pub fn run() -> Result<()> {
         deny.args([manifest, "--workspace", "check", "--config=deny.toml", "licenses", "sources"]);
         deny.current_dir(root()).env("PATH", tools::path_with(&[tools::DENY])?).run()?;
     }
+    let mut vet = Command::new("go");
+    vet.args(["vet", "."])
+        .current_dir(root().join("bench/peers"))
+        .env("PATH", tools::path_with(&[tools::GO])?)
+        .run()?;
     // Test targets that `cargo test` leaves out are linted only when named.
     clippy(&["--workspace", "--all-targets", "--test", "*"])?;
     clippy(&["--all-targets", CONDITION_RULE])?;

@@ -58,7 +58,7 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
     }
     let rule = match &arguments.rule {
         Some(file) => Rule::from_file(file, None)?,
-        None => built_rule(&arguments.dir)?,
+        None => built_rule(&arguments.dir, arguments.strict)?,
     };
 
     let trials = trial::run_all(&rule, &cases)?;
@@ -68,7 +68,7 @@ pub fn run(mut arguments: Arguments) -> Result<Exit> {
 
 /// An existing rule is not built again: these are the bytes that will be pushed, and they may
 /// have come from `build --component`.
-fn built_rule(dir: &Path) -> Result<Rule> {
+fn built_rule(dir: &Path, strict: bool) -> Result<Rule> {
     let file = dir.join(RULE_FILE);
     if !file.exists() {
         return build::build(dir, None, &file);
@@ -82,7 +82,9 @@ fn built_rule(dir: &Path) -> Result<Rule> {
         file.display()
     );
     if let Some(source) = newer_source(dir, &file) {
-        output::warning(&format!("{} is newer than {}; run `kubehale build` again", source.display(), file.display()));
+        let advice = format!("{} is newer than {}; run `kubehale build` again", source.display(), file.display());
+        ensure!(!strict, advice);
+        output::warning(&advice);
     }
     Ok(rule)
 }

@@ -168,6 +168,24 @@ impl Bindings {
         Ok(Choice { winner, skipped, warns })
     }
 
+    /// A warning if one of the user's rules seems meant for a kind that is left to a built-in one:
+    /// its kind differs in case alone, or it lacks the group.
+    pub(crate) fn near_miss(&self, loader: &Loader, kind: &Kind, winner: Level) -> Result<Option<String>> {
+        let is_near = |pattern: &&KindMatch| {
+            let lacks_group = pattern.group().is_empty() && winner == Level::Generic;
+            pattern.kind().eq_ignore_ascii_case(&kind.name) && (pattern.group() == kind.group() || lacks_group)
+        };
+        for bound in self.iter().filter(|bound| bound.level < Level::Crd && winner > Level::Crd) {
+            if let Some(pattern) = bound.matches(loader)?.into_iter().find(is_near) {
+                let kind = KindMatch::new(kind.group(), &kind.name);
+                return Ok(Some(format!(
+                    "the rule for {pattern} does not judge {kind}; write its group and kind exactly"
+                )));
+            }
+        }
+        Ok(None)
+    }
+
     /// As [`ranking`](Self::ranking), with the rule of the kind's CRD in its place.
     pub(crate) fn ranking_for(&self, loader: &Loader, kind: &Kind) -> Result<Vec<Ranked>> {
         let mut ranking = self.ranking(loader, kind.group(), Some(kind.version()), &kind.name)?;

@@ -40,6 +40,12 @@ impl Jq {
             Some(word) => mistake(found, format!("expected {what}, found `{}`", clipped(word))),
             None => Mistake::new(start + code.len(), format!("expected {what}, but the expression ends")),
         };
+        // A selector takes `=` for `==`. In jq it assigns, and gives the object, which is true.
+        let after_path = code.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "._ ".contains(c));
+        if code.starts_with('.') && after_path.starts_with('=') && !after_path.starts_with("==") && !code.contains('|')
+        {
+            return Err(mistake(after_path, "`=` assigns in jq; write `==` to compare".into()));
+        }
         let arena = Arena::default();
         let modules = Loader::new(library::definitions()).load(&arena, File { code, path: () });
         let modules = modules.map_err(|errors| match &errors[0].1 {
@@ -72,10 +78,11 @@ impl Jq {
     }
 
     /// As in jq, all but `false` and `null` is true. With no result at all, the condition is false.
-    pub fn test(&self, object: Json<'_>, quorum: Quorum) -> Parse<Finding> {
+    /// Also tells whether the program ran to its end, and did not stop at a field that is not set.
+    pub fn test(&self, object: Json<'_>, quorum: Quorum) -> Parse<(Finding, bool)> {
         let broke = |message: &str| Mistake::new(self.start, clipped(message));
         let context = Ctx::<Data>::new(&self.filter.lut, Vars::new([]));
-        let (mut holds, mut answer) = (false, "gives no result".to_owned());
+        let (mut holds, mut answer, mut is_told) = (false, "gives no result".to_owned(), true);
         for result in self.filter.id.run((context, self.reach.convert(object))) {
             match result.map_err(|exception| exception.get_err().map(|error| error.to_string())) {
                 Ok(value) => {
@@ -84,6 +91,7 @@ impl Jq {
                 }
                 Err(Ok(error)) if is_about_null(&error) => {
                     (holds, answer) = (false, format!("reads a field that is not set ({})", clipped(&error)));
+                    is_told = false;
                     break;
                 }
                 Err(Ok(error)) => return Err(broke(&error)),
@@ -101,7 +109,7 @@ impl Jq {
                 json => why.extend([" = ", &clipped(json)]),
             }
         }
-        Ok(Finding { holds, why })
+        Ok((Finding { holds, why }, is_told))
     }
 }
 

@@ -49,16 +49,20 @@ impl Conditions {
     fn verdict(&self, object: Json<'_>) -> Result<Verdict, String> {
         let mut not_failed = String::new();
         if let Some(failure) = &self.failure {
-            let Finding { holds, why } = failure.test(object, Quorum::Any)?;
+            let (Finding { holds, why }, is_told) = failure.test(object, Quorum::Any)?;
             if holds {
                 return Ok(Verdict::failed().reason("FailureConditionMet").message(why));
+            }
+            if !is_told {
+                let message = why + "; if it may stay so, write `?` or `// DEFAULT` after it";
+                return Ok(Verdict::progressing().reason("FailureConditionUndecided").message(message));
             }
             not_failed = why;
         }
         let Some(success) = &self.success else {
             return Ok(Verdict::healthy().reason("FailureConditionNotMet").message(not_failed));
         };
-        Ok(match success.test(object, Quorum::All)? {
+        Ok(match success.test(object, Quorum::All)?.0 {
             Finding { holds: true, why } => Verdict::healthy().reason("ConditionMet").message(why),
             Finding { holds: false, why } => Verdict::progressing().reason("ConditionNotMet").message(why),
         })
@@ -74,11 +78,12 @@ impl Condition {
         Ok(Self { key, test: test.map_err(|mistake| mistake.placed(key, &source))?, source })
     }
 
-    fn test(&self, object: Json<'_>, quorum: Quorum) -> Result<Finding, String> {
-        let Finding { holds, why } = match &self.test {
-            Test::Selector(selector) => selector.test(object, quorum),
+    /// With whether it could be told.
+    fn test(&self, object: Json<'_>, quorum: Quorum) -> Result<(Finding, bool), String> {
+        let (Finding { holds, why }, is_told) = match &self.test {
+            Test::Selector(selector) => (selector.test(object, quorum), true),
             Test::Jq(jq) => jq.test(object, quorum).map_err(|mistake| mistake.placed(self.key, &self.source))?,
         };
-        Ok(Finding { holds, why: [self.key, " ", &why].concat() })
+        Ok((Finding { holds, why: [self.key, " ", &why].concat() }, is_told))
     }
 }

@@ -111,6 +111,7 @@ fn a_rule_that_is_out_of_date_is_pointed_out() {
     let source = std::fs::File::create(dir.path("rule.c")).unwrap();
     source.set_modified(std::time::SystemTime::now() + std::time::Duration::from_secs(5)).unwrap();
     test(&dir, "spec: {do: now}", "expect: {status: healthy}").exits(0).says("rule.c is newer than");
+    dir.kubehale("test --strict").exits(2).says("rule.c is newer than");
     dir.write("rule.yaml", "{name: other}").kubehale("test").exits(2).says("run `kubehale build` again");
 }
 

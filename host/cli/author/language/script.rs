@@ -10,7 +10,7 @@ use std::path::Path;
 pub static LUA: Language = Language {
     name: "lua",
     marker: "health.lua",
-    template: files!("lua/template", ["health.lua", "cases.yaml"]),
+    template: files!("lua/template", ["health.lua", "rule.yaml", "cases.yaml"]),
     sdk: &[],
     ignored: &[],
     compile: |dir, _| interpreter(&LUA, dir),
@@ -19,7 +19,7 @@ pub static LUA: Language = Language {
 pub static CEL: Language = Language {
     name: "cel",
     marker: "cel.yaml",
-    template: files!("cel/template", ["cel.yaml", "cases.yaml"]),
+    template: files!("cel/template", ["cel.yaml", "rule.yaml", "cases.yaml"]),
     sdk: &[],
     ignored: &[],
     compile: |dir, _| interpreter(&CEL, dir),
@@ -28,7 +28,7 @@ pub static CEL: Language = Language {
 pub static CONDITION: Language = Language {
     name: "condition",
     marker: "condition.yaml",
-    template: files!("condition/template", ["condition.yaml", "cases.yaml"]),
+    template: files!("condition/template", ["condition.yaml", "rule.yaml", "cases.yaml"]),
     sdk: &[],
     ignored: &[],
     compile: |dir, _| interpreter(&CONDITION, dir),

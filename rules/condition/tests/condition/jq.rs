@@ -60,6 +60,18 @@ fn success_needs_every_result_and_failure_any() {
 }
 
 #[test]
+fn a_failure_condition_that_cannot_be_told_does_not_pass() {
+    let status = |failure: &str| judge(json!({"success": "jq: true", "failure": failure}), &widget()).unwrap().status;
+    assert_eq!(status("jq: any(.status.errors[]; .fatal) or true"), Progressing);
+    assert_eq!(status("jq: any(.status.errors[]?; .fatal)"), Healthy);
+}
+
+#[test]
+fn an_assignment_is_not_taken_for_a_comparison() {
+    assert!(success(r#"jq: .status.phase = "Ready""#).unwrap_err().contains("write `==`"));
+}
+
+#[test]
 fn a_field_that_is_not_written_yet_is_no_error() {
     for program in
         [".a[]", ".a | test(\"x\")", ".a - 1", "1 - .a", ".a | startswith(\"x\")", ".a | keys", ".a | fromdate"]
