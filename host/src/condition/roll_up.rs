@@ -20,8 +20,8 @@ impl Condition {
             |it: &Outcome| it.rule.is_some() && !it.serving && !is_excused(it) && !it.finished && !is_untold(it);
         let otherwise = || match report.outcomes.iter().any(serves) {
             true => Self::new("Healthy", Some(true), "Serving", "all that is meant to serve does"),
-            false if report.outcomes.iter().any(|it| it.rule.is_some()) => {
-                Self::new("Healthy", None, "NothingServes", "nothing here is meant to serve")
+            false if report.outcomes.iter().any(|it| it.rule.is_some() || it.tolerable) => {
+                Self::new("Healthy", None, "NothingServes", "nothing that was judged is meant to serve")
             }
             false => Self::new("Healthy", None, "NotInstalled", "nothing is installed"),
         };
@@ -48,8 +48,11 @@ impl Condition {
 
     /// `Ready`: whether there are targets and all of them pass, which is when a wait would end well.
     pub fn ready(report: &Report) -> Self {
+        // Objects that are out of reach hold nothing up, but they alone are no ground to go on.
+        let is_unjudged = report.outcomes.iter().all(|it| it.rule.is_none());
         blaming("Ready", Some(false), report, |it| !it.passes && it.status != Status::Unknown)
             .or_else(|| blaming("Ready", None, report, |it| !it.passes))
+            .or_else(|| blaming("Ready", None, report, |it| is_unjudged && it.status == Status::Unknown))
             .or_else(|| of_nothing("Ready", report))
             .unwrap_or_else(|| match report.passes() {
                 true => Self::new("Ready", Some(true), "Passing", "every target passes"),
@@ -143,6 +146,7 @@ mod tests {
             ("healthy unknown", "??T?F"),
             ("healthy unknown+unruled", "????F"),
             ("healthy unknown+unruled+tolerable", "TFTTF"),
+            ("unknown+unruled+tolerable", "?FT?F"),
             ("degraded unknown", "F?TFF"),
             ("healthy progressing+unruled", "TTTFF"),
             ("healthy failed+unruled", "TFTFT"),

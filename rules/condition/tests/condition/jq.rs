@@ -52,7 +52,7 @@ fn success_needs_every_result_and_failure_any() {
         ("true, null", Progressing, Failed),
         ("false, null", Progressing, Healthy),
         ("empty", Progressing, Healthy),
-        (".status.pods[].ready", Progressing, Healthy),
+        (".status.pods[].ready", Progressing, Progressing),
     ] {
         let status = |key: &str| judge(json!({key: format!("jq:{program}")}), &widget()).unwrap().status;
         assert_eq!((status("success"), status("failure")), (as_success, as_failure), "{program}");
