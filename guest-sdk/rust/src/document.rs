@@ -90,6 +90,9 @@ impl Document {
 
     pub(crate) fn string(&self, index: u32) -> Option<&str> {
         let inner = self.raw(index).strip_prefix('"')?.strip_suffix('"')?;
+        if self.escaped.is_empty() {
+            return Some(inner);
+        }
         match self.escaped.binary_search_by_key(&index, |(node, _)| *node) {
             Ok(found) => Some(self.escaped[found].1.get_or_init(|| unescape(inner))),
             Err(_) => Some(inner),
@@ -103,22 +106,40 @@ impl Document {
         }
         let end = self.after(index);
         let (mut at, mut found) = (index + 1, None);
+        let (text, quoted_length, has_escapes) = (self.text.as_bytes(), key.len() + 2, !self.escaped.is_empty());
         while at + 1 < end {
-            let node = self.nodes[at as usize];
+            let Some(&[name, value]) = self.nodes.get(at as usize..).and_then(<[Node]>::first_chunk) else { break };
             // An escape only lengthens a key, and without any a key's length is exact.
-            let length = (node.end - node.start) as usize;
-            let could_match = length == key.len() + 2 || (length > key.len() + 2 && self.has_escape(at));
-            if could_match && self.string(at) == Some(key) {
+            let length = (name.end - name.start) as usize;
+            let is_key = match has_escapes && length >= quoted_length && self.has_escape(at) {
+                true => self.string(at) == Some(key),
+                false => length == quoted_length && is_at(text, name.start as usize + 1, key.as_bytes()),
+            };
+            if is_key {
                 found = Some(at + 1);
             }
-            at = self.nodes[at as usize + 1].next;
+            at = value.next;
         }
         found
     }
 
     #[inline]
     fn has_escape(&self, index: u32) -> bool {
-        !self.escaped.is_empty() && self.escaped.binary_search_by_key(&index, |(node, _)| *node).is_ok()
+        self.escaped.binary_search_by_key(&index, |(node, _)| *node).is_ok()
+    }
+}
+
+/// Whether `key` stands at `start`. WebAssembly's `memcmp` goes byte by byte; this goes by words.
+#[inline]
+fn is_at(text: &[u8], start: usize, key: &[u8]) -> bool {
+    fn ends<const N: usize>(bytes: &[u8]) -> Option<([u8; N], [u8; N])> {
+        Some((*bytes.first_chunk()?, *bytes.last_chunk()?))
+    }
+    let Some(found) = text.get(start..start + key.len()) else { return false };
+    match key.len() {
+        ..4 => found == key,
+        4..8 => ends::<4>(found) == ends::<4>(key),
+        length => ends::<8>(found) == ends::<8>(key) && (length <= 16 || found[8..length - 8] == key[8..length - 8]),
     }
 }
 

@@ -79,3 +79,16 @@ fn reads_rfc_3339_times() {
         assert_eq!(time(bad), None, "{bad}");
     }
 }
+
+#[test]
+fn a_key_differs_from_every_other_of_its_length() {
+    for length in 1..30 {
+        let key = "a".repeat(length);
+        let object = kubehale_sdk::testing::object(format!(r#"{{"{key}":1}}"#));
+        assert_eq!(object.json().get(&key).count(), 1);
+        for at in 0..length {
+            let other = format!("{}b{}", &key[..at], &key[at + 1..]);
+            assert!(!object.json().get(&other).exists(), "{other}");
+        }
+    }
+}
