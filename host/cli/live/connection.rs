@@ -1,10 +1,14 @@
 //! Finds the cluster as kubectl does.
 
 use anyhow::{Context, Result, anyhow, bail};
+use hyper_util::client::legacy::{self, connect::HttpConnector};
+use hyper_util::rt::{TokioExecutor, TokioTimer};
+use kube::client::{Body, ConfigExt};
 use kube::config::{KubeConfigOptions, Kubeconfig};
 use kube::{Client, Config};
 use kubehale::ErrorKind;
 use std::path::PathBuf;
+use tower::{BoxError, ServiceBuilder};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Cluster")]
@@ -65,7 +69,7 @@ impl ConnectionOptions {
         // The library retries by itself, and says meanwhile what is wrong.
         config.default_retry = false;
         let server = Server(config.cluster_url.to_string().trim_end_matches('/').into());
-        let client = Client::try_from(config).map_err(|error| anyhow!("cannot connect to {}: {error}", server.0))?;
+        let client = client(config).map_err(|error| anyhow!("cannot connect to {}: {error}", server.0))?;
         Ok((client, server))
     }
 
@@ -125,6 +129,21 @@ fn states_a_proxy(config: &Kubeconfig, context: &str) -> bool {
 fn is_loopback(host: &str) -> bool {
     host == "localhost"
         || host.trim_matches(['[', ']']).parse().is_ok_and(|address: std::net::IpAddr| address.is_loopback())
+}
+
+/// kube's own client leaves Nagle's algorithm on, which holds back each connection's first request for 40 ms.
+fn client(config: Config) -> kube::Result<Client> {
+    if config.proxy_url.is_some() {
+        return Client::try_from(config);
+    }
+    let mut tcp = HttpConnector::new();
+    tcp.enforce_http(false);
+    tcp.set_nodelay(true);
+    let tls = config.rustls_https_connector_with_connector(tcp)?;
+    let http = legacy::Builder::new(TokioExecutor::new()).pool_timer(TokioTimer::new()).build::<_, Body>(tls);
+    let layers = ServiceBuilder::new().layer(config.base_uri_layer()).option_layer(config.auth_layer()?);
+    let service = layers.layer(config.extra_headers_layer()?).map_err(BoxError::from).service(http);
+    Ok(Client::new(service, config.default_namespace))
 }
 
 fn is_in_a_pod() -> bool {
