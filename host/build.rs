@@ -1,32 +1,50 @@
-//! Lists the committed components of `builtin/` for `src/rule/builtin.rs`.
-//!
-//! If `KUBEHALE_PRECOMPILED` names what `xtask/precompile` wrote, their machine code is embedded too.
+//! Lists the committed components of `builtin/` for `src/rule/builtin.rs`, with their machine code
+//! if the feature `precompiled` is on.
+
+#[cfg(feature = "precompiled")]
+#[path = "src/sandbox/engine/settings.rs"]
+mod settings;
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=builtin");
-    println!("cargo::rerun-if-env-changed=KUBEHALE_PRECOMPILED");
-    let precompiled = std::env::var_os("KUBEHALE_PRECOMPILED").map(PathBuf::from);
-    precompiled.iter().for_each(|dir| println!("cargo::rerun-if-changed={}", dir.display()));
-    let mut paths: Vec<PathBuf> =
-        std::fs::read_dir("builtin")?.map(|entry| entry.map(|entry| entry.path())).collect::<Result<_, _>>()?;
+    let out = PathBuf::from(std::env::var("OUT_DIR")?);
+    let mut paths = std::fs::read_dir("builtin")?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     paths.retain(|path| path.extension().is_some_and(|extension| extension == "wasm"));
     paths.sort();
     let mut list = String::new();
-    for name in paths.iter().filter_map(|path| path.file_stem()?.to_str()) {
+    for path in &paths {
+        let name = path.file_stem().unwrap_or_default().display();
         let bytes = format!(r#"include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/builtin/{name}.wasm"))"#);
-        let code = precompiled.as_ref().map_or(Ok("None".into()), |dir| machine_code(dir, name))?;
+        let code = match machine_code(path) {
+            Ok(Some(code)) => {
+                std::fs::write(out.join(format!("{name}.cwasm")), code)?;
+                format!(r#"Some(include_bytes!(concat!(env!("OUT_DIR"), "/{name}.cwasm")))"#)
+            }
+            Ok(None) => "None".into(),
+            // Cranelift is built for this machine's architecture alone.
+            Err(error) => {
+                println!("cargo::warning=the rule {name} will be compiled when it is first used: {error}");
+                "None".into()
+            }
+        };
         writeln!(list, r#"Builtin {{ name: "{name}", bytes: {bytes}, machine_code: {code} }},"#)?;
     }
-    Ok(std::fs::write(Path::new(&std::env::var("OUT_DIR")?).join("builtin.rs"), format!("&[{list}]"))?)
+    Ok(std::fs::write(out.join("builtin.rs"), format!("&[{list}]"))?)
 }
 
-fn machine_code(dir: &Path, name: &str) -> Result<String, Box<dyn std::error::Error>> {
-    let source = dir.join(format!("{name}.wasm"));
-    if std::fs::read(&source).ok() != Some(std::fs::read(format!("builtin/{name}.wasm"))?) {
-        return Err(format!("{} is not the built-in rule; run kubehale-precompile again", source.display()).into());
-    }
-    Ok(format!("Some(include_bytes!({:?}))", std::path::absolute(source.with_extension("cwasm"))?))
+#[cfg(feature = "precompiled")]
+fn machine_code(component: &Path) -> Result<Option<Vec<u8>>> {
+    // With a named target, the code uses nothing that only this processor has.
+    let engine = wasmtime::Engine::new(settings::config().target(&std::env::var("TARGET")?)?)?;
+    Ok(Some(engine.precompile_component(&std::fs::read(component)?)?))
+}
+
+#[cfg(not(feature = "precompiled"))]
+fn machine_code(_: &Path) -> Result<Option<Vec<u8>>> {
+    Ok(None)
 }

@@ -17,7 +17,7 @@ const COMPLETIONS: [(&str, &str); 4] =
 
 /// `url` is where the archive will be served from.
 pub fn run(url: Option<&str>) -> Result<()> {
-    crate::release::build()?;
+    crate::shell::release()?;
     let (dist, name) = (target_dir().join("dist"), format!("kubehale-{VERSION}-{OS}-{ARCH}"));
     _ = fs::remove_dir_all(&dist);
     fill(&dist.join(&name))?;
@@ -52,22 +52,17 @@ fn fill(dir: &Path) -> Result<()> {
 /// The licence texts of every crate in the binary and in its built-in rules, each once.
 fn licences() -> Result<String> {
     let mut users_of: BTreeMap<String, Vec<String>> = BTreeMap::new();
-    let workspaces: [(&str, &[&str]); 2] =
-        [("Cargo.toml", &["-pkubehale", "-pkubehale-rule-*"]), ("rules/condition/Cargo.toml", &[])];
-    for (manifest, packages) in workspaces {
-        let tree = ["tree", "--edges=normal,no-proc-macro", "--prefix=none", "--manifest-path", manifest];
-        let linked = cargo(&tree).args(packages).read()?;
-        let metadata: Value =
-            cargo(&["metadata", "--format-version=1", "--manifest-path", manifest]).read()?.parse()?;
-        for package in metadata["packages"].as_array().into_iter().flatten().filter(|it| !it["source"].is_null()) {
-            let [name, version, licence, manifest] =
-                ["name", "version", "license", "manifest_path"].map(|key| package[key].as_str().unwrap_or_default());
-            if linked.lines().any(|line| line.split(' ').take(2).eq([name, &format!("v{version}")])) {
-                let texts = licence_files(&Path::new(manifest).with_file_name(""))?;
-                let stated = texts.is_empty().then(|| format!("Licensed under {licence}."));
-                for text in texts.into_iter().chain(stated) {
-                    users_of.entry(text).or_default().push(format!("{name} {version}"));
-                }
+    let tree = ["tree", "--edges=normal,no-proc-macro", "--prefix=none", "-pkubehale", "-pkubehale-rule-*"];
+    let linked = cargo(&tree).read()?;
+    let metadata: Value = cargo(&["metadata", "--format-version=1"]).read()?.parse()?;
+    for package in metadata["packages"].as_array().into_iter().flatten().filter(|it| !it["source"].is_null()) {
+        let [name, version, licence, manifest] =
+            ["name", "version", "license", "manifest_path"].map(|key| package[key].as_str().unwrap_or_default());
+        if linked.lines().any(|line| line.split(' ').take(2).eq([name, &format!("v{version}")])) {
+            let texts = licence_files(&Path::new(manifest).with_file_name(""))?;
+            let stated = texts.is_empty().then(|| format!("Licensed under {licence}."));
+            for text in texts.into_iter().chain(stated) {
+                users_of.entry(text).or_default().push(format!("{name} {version}"));
             }
         }
     }

@@ -5,7 +5,6 @@ mod dist;
 mod e2e;
 mod installs;
 mod lint;
-mod release;
 mod rules;
 mod shell;
 mod tools;
@@ -54,7 +53,7 @@ fn run() -> Result<()> {
 }
 
 fn bench(names: &[&str]) -> Result<()> {
-    release::build()?;
+    shell::release()?;
     Command::new(shell::target_dir().join("release/kubehale-bench"))
         .args(names)
         .env("PATH", tools::path_with(tools::ALL)?)

@@ -32,6 +32,11 @@ pub fn kubehale() -> Result<PathBuf> {
     Ok(target_dir().join("debug/kubehale"))
 }
 
+/// Builds the workspace's programs into `target/release`.
+pub fn release() -> Result<()> {
+    cargo(&["build", "--release", "--workspace", "--bins"]).run()
+}
+
 pub trait Run {
     /// Runs to the end, and fails unless the program succeeds.
     fn run(&mut self) -> Result<()>;

@@ -11,7 +11,7 @@ pub(crate) const GENERIC: &str = "generic";
 pub(crate) struct Builtin {
     name: &'static str,
     bytes: &'static [u8],
-    /// In a release, so that a first run with no cache need not compile.
+    /// With the feature `precompiled`, so that a first run with no cache need not compile.
     pub(crate) machine_code: Option<&'static [u8]>,
 }
 

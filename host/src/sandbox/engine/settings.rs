@@ -1,4 +1,4 @@
-//! The settings that compiled code depends on. `xtask/precompile` includes this file too.
+//! The settings that compiled code depends on. `build.rs` includes this file too.
 
 use wasmtime::Config;
 
