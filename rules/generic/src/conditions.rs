@@ -77,7 +77,9 @@ pub fn read(object: &Object) -> Reading {
     Reading {
         decisive: None,
         sign: worst(&sign),
-        doubt: worst(&|condition| doubt(condition, is_summarised)).or_else(|| only_synced(&conditions)),
+        doubt: worst(&|condition| doubt(condition, is_summarised))
+            .or_else(|| only_synced(&conditions))
+            .or_else(|| only_stale(object, &conditions)),
     }
 }
 
@@ -101,14 +103,19 @@ fn prominence(condition: &Condition<'_>) -> Option<usize> {
     SUMMARIES.iter().rev().position(|kind| *kind == condition.kind)
 }
 
+/// A type may be `example.com/Name`, and the words of a domain mean nothing.
+fn name<'a>(condition: &Condition<'a>) -> &'a str {
+    condition.kind.rsplit_once('/').map_or(condition.kind, |(_, name)| name)
+}
+
+/// A type with a domain may be a third party's, so it can deny health but neither prove it nor end a wait.
 fn sign(condition: &Condition<'_>) -> Option<Status> {
-    let Condition { kind, status, reason, .. } = *condition;
+    let Condition { status, reason, .. } = *condition;
+    let (kind, is_summary) = (name(condition), SUMMARIES.contains(&condition.kind));
     match (kind, status) {
-        (_, "True") if SUMMARIES.contains(&kind) => {
-            Some(if words::names_fault(reason) { Status::Degraded } else { Status::Healthy })
-        }
-        _ if SUMMARIES.contains(&kind) => Some(unmet(condition)),
-        ("Stalled", "True") => Some(Status::Failed),
+        (_, "True") if is_summary => Some(if words::names_fault(reason) { Status::Degraded } else { Status::Healthy }),
+        _ if is_summary => Some(unmet(condition)),
+        ("Stalled", "True") => Some(if kind == condition.kind { Status::Failed } else { Status::Degraded }),
         ("Terminating" | "Deleting", "True") => Some(Status::Terminating),
         (_, "True") if words::is_pause(kind) => Some(Status::Suspended),
         (_, "True") if words::names_fault(kind) => Some(Status::Degraded),
@@ -146,7 +153,7 @@ fn unmet(condition: &Condition<'_>) -> Status {
 }
 
 fn doubt(condition: &Condition<'_>, is_summarised: bool) -> Option<Status> {
-    let Condition { kind, status, reason, .. } = *condition;
+    let (kind, Condition { status, reason, .. }) = (name(condition), *condition);
     // Knative marks so the conditions that `Ready` does not depend on.
     if is_summarised && condition.json().get("severity").text() == "Info" {
         return None;
@@ -166,9 +173,7 @@ fn doubt(condition: &Condition<'_>, is_summarised: bool) -> Option<Status> {
 
 /// What a true condition of an unfamiliar type says against health.
 fn warning(condition: &Condition<'_>) -> Option<Status> {
-    let Condition { kind, status, reason, .. } = *condition;
-    // The part before a slash is the operator's domain.
-    let kind = kind.rsplit('/').next().unwrap_or(kind);
+    let (kind, Condition { status, reason, .. }) = (name(condition), *condition);
     match kind {
         _ if status != "True" || words::is_negated(kind) => None,
         _ if words::ends_with(kind, WARNINGS) => Some(Status::Degraded),
@@ -183,4 +188,12 @@ fn warning(condition: &Condition<'_>) -> Option<Status> {
 fn only_synced(conditions: &BTreeMap<&str, Condition<'_>>) -> Option<Verdict> {
     (conditions.get("Synced")?.reason == "ReconcileSuccess" && !conditions.contains_key("Ready"))
         .then(|| Verdict::progressing().reason("NotReady").message("synced, and waiting for a Ready condition"))
+}
+
+/// If all that states a generation states an older one, then so is the rest of the status, such as its phase.
+fn only_stale(object: &Object, conditions: &BTreeMap<&str, Condition<'_>>) -> Option<Verdict> {
+    let stale = conditions.values().find(|condition| condition.is_stale())?;
+    let is_current = |it: &Condition<'_>| !it.is_stale() && it.json().get("observedGeneration").as_i64().is_some();
+    (object.observed_generation().is_none() && !conditions.values().any(is_current))
+        .then(|| Verdict::progressing().because(*stale))
 }

@@ -74,6 +74,12 @@ fn conditions_give_one_verdict_in_any_order() {
         ("Available=True Progressing=False:RolloutAborted", Degraded),
         ("Ready=True ReconciliationPaused=True", Suspended),
         ("Ready=True acme.example/hibernation=True", Suspended),
+        ("Ready=True acme.no/Degraded=True", Degraded),
+        ("Ready=True acme.no/DatabaseReady=False", Progressing),
+        ("Ready=True acme.example/Progressing=True", Progressing),
+        ("Ready=True acme.example/Stalled=True", Degraded),
+        ("Ready=True error-pages.example/Served=True", Healthy),
+        ("acme.example/Ready=True", Unknown),
         ("Accepted=True", Unknown),
         ("Degraded=False", Unknown),
     ] {
@@ -116,10 +122,14 @@ fn a_message_settles_what_the_reason_leaves_open() {
 fn an_older_generation_is_no_evidence() {
     let waiting = "waiting for the controller to see generation 2; the status is for 1";
     assert_says(json!({"observedGeneration": 1, "phase": "Ready"}), Progressing, waiting);
-    for kind in ["Ready", "Stalled", "Degraded"] {
+    for kind in ["Ready", "Stalled", "Degraded", "Accepted"] {
         let stale = json!({"type": kind, "status": "True", "observedGeneration": 1});
         assert_says(json!({"phase": "Ready", "conditions": [stale]}), Progressing, waiting);
     }
+    let [old, new] = [("Initialized", 1), ("Accepted", 2)]
+        .map(|(kind, generation)| json!({"type": kind, "status": "True", "observedGeneration": generation}));
+    assert_eq!(judge(json!({"phase": "Ready", "conditions": [old, new]})).status, Healthy);
+    assert_eq!(judge(json!({"phase": "Ready", "conditions": [old], "observedGeneration": 2})).status, Healthy);
 }
 
 #[test]
