@@ -1,5 +1,9 @@
 //! What is known of a kind beyond its objects.
 
+mod type_name;
+
+pub(crate) use type_name::TypeName;
+
 use crate::Object;
 use crate::json::Json;
 use crate::object::split_api_version;
@@ -77,13 +81,9 @@ impl Kind {
         split_api_version(&self.api_version).1
     }
 
-    /// Whether kubectl would take `written` for this kind: `deploy`, `deployments.apps`, `Deployment.v1.apps`.
     pub(crate) fn is_called(&self, written: &str) -> bool {
-        let written = written.to_lowercase();
-        let (name, qualifier) = written.split_once('.').unwrap_or((&written, ""));
-        let group = qualifier.strip_prefix(self.version()).and_then(|rest| rest.strip_prefix('.'));
-        self.aliases.iter().any(|alias| alias == name)
-            && (qualifier.is_empty() || qualifier == self.group() || group == Some(self.group()))
+        let written = TypeName::new(written);
+        written.is_among(&self.aliases) && written.fit(&self.api_version).is_some()
     }
 
     pub(crate) fn defined_by(mut self, crd: &Object) -> Self {
@@ -129,4 +129,21 @@ pub(crate) fn definitions(objects: &[Object]) -> HashMap<(String, String), &Obje
         ((group.text().into(), names.get("kind").text().into()), crd)
     })
     .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_kind_answers_to_what_kubectl_calls_it() {
+        let kind = Kind::new("serving.knative.dev/v1", "Service");
+        for written in ["Service", "services.serving", "service.serving.knative", "SERVICES.v1.serving.knative.dev"] {
+            assert!(kind.is_called(written), "{written}");
+        }
+        for written in ["services.serv", "services.knative.dev", "services.v2.serving.knative.dev", "services.v1."] {
+            assert!(!kind.is_called(written), "{written}");
+        }
+        assert!(Kind::new("v1", "Service").is_called("svc.v1."));
+    }
 }

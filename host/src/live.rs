@@ -19,10 +19,12 @@ mod memo;
 mod mirror;
 mod monitor;
 mod plan;
+mod references;
 mod resource;
 mod round;
 mod source;
 mod target;
+mod type_ref;
 mod verdicts;
 mod view;
 mod wait;
@@ -36,7 +38,7 @@ pub use wait::Wait;
 use crate::{Candidate, Checker, Error, ErrorKind, Report, Result};
 use catalog::Absence;
 use source::{Narrowing, Source};
-use target::Type;
+use type_ref::Type;
 
 /// What is asked of the targets.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

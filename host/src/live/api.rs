@@ -22,6 +22,8 @@ pub(super) enum Failure {
         code: u16,
         message: String,
         retry_after: Option<Duration>,
+        /// Whether it names an object. The 404 of a proxy, or of a server that lacks the kind, does not.
+        is_about_an_object: bool,
     },
     /// No reply, or one that cannot be read.
     Broken(String),
@@ -45,12 +47,17 @@ impl Failure {
     }
 
     /// The `Status` object of a watch's error event.
-    pub(super) fn of_status(status: Json<'_>) -> Self {
-        let [code, message, details] = status.pick(["code", "message", "details"]);
+    pub(super) fn of_event(status: Json<'_>) -> Self {
+        Self::of_status(status.get("code").scalar().parse().unwrap_or(500), status, None)
+    }
+
+    fn of_status(code: u16, status: Json<'_>, retry_after: Option<Duration>) -> Self {
+        let [message, details] = status.pick(["message", "details"]);
         Self::Refused {
-            code: code.scalar().parse().unwrap_or(500),
+            code,
             message: clip(&message.text(), 600).into(),
-            retry_after: seconds(&details.get("retryAfterSeconds").scalar()),
+            retry_after: retry_after.or_else(|| seconds(&details.get("retryAfterSeconds").scalar())),
+            is_about_an_object: !details.get("name").text().is_empty(),
         }
     }
 
@@ -138,12 +145,11 @@ impl Api {
 async fn refusal(response: Response<Body>, patience: Duration) -> Failure {
     let (head, body) = response.into_parts();
     let bytes = collect(body, patience).await.unwrap_or_default();
-    let message = match compact(&bytes) {
-        Ok(status) => Json(&status).get("message").text().into_owned(),
-        Err(_) => String::from_utf8_lossy(&bytes).trim().to_owned(),
-    };
+    // What is not the API server's own reply is taken as the message of one.
+    let status = compact(&bytes)
+        .unwrap_or_else(|_| serde_json::json!({"message": String::from_utf8_lossy(&bytes).trim()}).to_string());
     let retry_after = head.headers.get(header::RETRY_AFTER).and_then(|value| seconds(value.to_str().ok()?));
-    Failure::Refused { code: head.status.as_u16(), message: clip(&message, 600).into(), retry_after }
+    Failure::of_status(head.status.as_u16(), Json(&status), retry_after)
 }
 
 fn compact(bytes: &[u8]) -> Result<String, Failure> {

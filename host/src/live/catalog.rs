@@ -1,7 +1,8 @@
 //! The kinds that a cluster serves, found by what users call them.
 
 use super::resource::{Resource, is_extensible};
-use super::target::Type;
+use super::type_ref::{Type, without_version};
+use crate::kind::TypeName;
 use crate::object::split_api_version;
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -61,42 +62,35 @@ impl Catalog {
         }
     }
 
-    /// As kubectl reads `deploy`, `deployments.apps` and `Deployment.v1.apps`: full names beat short ones.
+    /// A whole group beats the start of one, and then a full name beats a short one.
     fn called(&self, written: &str) -> Option<&Arc<Resource>> {
-        let written = written.to_lowercase();
-        let (name, qualifier) = written.split_once('.').unwrap_or((&written, ""));
+        let written = TypeName::new(written);
         let closeness = |resource: &Resource| {
-            let group = qualifier.strip_prefix(resource.version()).and_then(|rest| rest.strip_prefix('.'));
-            let is_short = resource.short_names.iter().any(|short| short == name);
-            let is_full = full_names(resource).any(|full| full.eq_ignore_ascii_case(name));
-            let is_exact = qualifier.is_empty() || qualifier == resource.group() || group == Some(resource.group());
-            let is_prefix = resource.group().strip_prefix(qualifier).is_some_and(|rest| rest.starts_with('.'));
-            ((is_full || is_short) && (is_exact || is_prefix)).then_some((!is_exact, !is_full))
+            let (fit, is_full) = (written.fit(&resource.api_version)?, written.is_among(full_names(resource)));
+            (is_full || written.is_among(&resource.short_names)).then_some((fit, !is_full))
         };
         let candidates = self.resources.iter().filter_map(|resource| Some((closeness(resource)?, resource)));
-        candidates.min_by_key(|(closeness, _)| *closeness).map(|(_, resource)| resource)
+        candidates.min_by(|(a, _), (b, _)| a.cmp(b)).map(|(_, resource)| resource)
     }
 
     fn nothing_called(&self, written: &str) -> Absence {
-        let (name, qualifier) = written.split_once('.').unwrap_or((written, ""));
-        if let Some(absence) = self.broken_group(|group| qualifier.ends_with(group)) {
+        let wanted = without_version(written);
+        if let Some(absence) = self.broken_api(|api| !wanted.qualifier.is_empty() && wanted.fit(api).is_some()) {
             return absence;
         }
-        let alike = self.alike(name);
+        let alike = self.alike(&wanted.name);
         let suggestion = alike.map_or(String::new(), |resource| format!("; did you mean {resource}?"));
         let sentence = format!("the cluster has no type {written:?}{suggestion}");
-        let is_version = |word: &str| word.strip_prefix('v').is_some_and(|it| it.starts_with(char::is_numeric));
-        let group = qualifier.split_once('.').filter(|(first, _)| is_version(first)).map_or(qualifier, |it| it.1);
-        let may_come = match qualifier {
+        let may_come = match &*wanted.qualifier {
             "" => alike.is_none_or(|resource| is_extensible(resource.group())),
-            _ => is_extensible(group),
+            group => is_extensible(group),
         };
         if may_come { Absence::NotYet(sentence) } else { Absence::Never(sentence) }
     }
 
     fn no_kind(&self, api_version: &str, kind: &str) -> Absence {
         let group = split_api_version(api_version).0;
-        if let Some(absence) = self.broken_group(|broken| broken == group) {
+        if let Some(absence) = self.broken_api(|api| split_api_version(api).0 == group) {
             return absence;
         }
         let alike = self.in_any_version(group, kind).or_else(|| self.alike(kind));
@@ -105,8 +99,8 @@ impl Catalog {
         if is_extensible(group) { Absence::NotYet(sentence) } else { Absence::Never(sentence) }
     }
 
-    fn broken_group(&self, is_it: impl Fn(&str) -> bool) -> Option<Absence> {
-        let broken = self.broken.iter().find(|api_version| is_it(split_api_version(api_version).0))?;
+    fn broken_api(&self, is_it: impl Fn(&str) -> bool) -> Option<Absence> {
+        let broken = self.broken.iter().find(|api_version| is_it(api_version))?;
         Some(Absence::Broken(format!("the cluster's API {broken} does not answer; see its APIService")))
     }
 
@@ -186,6 +180,8 @@ mod tests {
             (Type::exact("gateway.networking.k8s.io/v1", "Gateway"), "NotYet", ""),
             (Type::exact("acme.example/v3", "Widget"), "NotYet", "did you mean acme.example/v2 Widget?"),
             (Type::exact("metrics.k8s.io/v1beta1", "PodMetrics"), "Broken", ""),
+            (Type::Written("pods.metrics".into()), "Broken", ""),
+            (Type::Written("pods.biometrics.k8s.io".into()), "NotYet", ""),
             (Type::Written("deploymnet".into()), "Never", "did you mean deployments.apps?"),
             (Type::Written("sprockets.v1.apps".into()), "Never", ""),
             (Type::Written("certificate".into()), "NotYet", ""),

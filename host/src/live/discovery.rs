@@ -2,9 +2,10 @@
 
 use super::api::{Api, Failure, JSON, patience};
 use super::catalog::Catalog;
-use super::resource::{Resource, path_of};
+use super::resource::{Resource, is_extensible, path_of};
 use crate::json::Json;
 use crate::kind::schema_declares_status;
+use crate::object::split_api_version;
 use futures::future::{join_all, try_join};
 use std::sync::Arc;
 use tokio::time::Instant;
@@ -21,7 +22,7 @@ pub(super) async fn discover(api: &Api) -> Result<Catalog, Failure> {
     for document in [Json(&core), Json(&others)] {
         match &*document.get("kind").text() {
             "APIGroupDiscoveryList" => add_aggregated(&mut catalog, document),
-            "APIVersions" | "APIGroupList" => add_one_by_one(&mut catalog, api, document).await,
+            "APIVersions" | "APIGroupList" => add_one_by_one(&mut catalog, api, document).await?,
             _ => return Err(Failure::unreadable("it lists no API groups; is this a Kubernetes API server?")),
         }
     }
@@ -92,7 +93,7 @@ fn add_aggregated(catalog: &mut Catalog, document: Json<'_>) {
 }
 
 /// For servers before 1.27, and proxies that do not pass the aggregated form on.
-async fn add_one_by_one(catalog: &mut Catalog, api: &Api, document: Json<'_>) {
+async fn add_one_by_one(catalog: &mut Catalog, api: &Api, document: Json<'_>) -> Result<(), Failure> {
     let mut api_versions = texts(document.get("versions"));
     for group in document.get("groups").items() {
         let preferred = group.get("preferredVersion").get("groupVersion").text();
@@ -100,10 +101,9 @@ async fn add_one_by_one(catalog: &mut Catalog, api: &Api, document: Json<'_>) {
         versions.sort_by_key(|version| *version != preferred);
         api_versions.extend(versions.into_iter().map(String::from));
     }
-    let paths: Vec<String> = api_versions.iter().map(|api_version| path_of(api_version)).collect();
-    let lists = join_all(paths.iter().map(|path| api.get(path, JSON, patience(0)))).await;
+    let lists = join_all(api_versions.iter().map(|api_version| resources_of(api, api_version))).await;
     for (api_version, list) in api_versions.into_iter().zip(lists) {
-        let Ok(list) = list else {
+        let Some(list) = list? else {
             catalog.broken.push(api_version);
             continue;
         };
@@ -121,6 +121,21 @@ async fn add_one_by_one(catalog: &mut Catalog, api: &Api, document: Json<'_>) {
                 ..readable(&api_version, entry)?
             }))
         }));
+    }
+    Ok(())
+}
+
+/// `None` for an aggregated API that does not answer. Sweeps pass over those, so a server that is
+/// merely busy, or fails on one of its own groups, is asked again instead.
+async fn resources_of(api: &Api, api_version: &str) -> Result<Option<String>, Failure> {
+    let path = path_of(api_version);
+    match api.get(&path, JSON, patience(0)).await {
+        Ok(list) => Ok(Some(list)),
+        Err(failure) if failure.code() != Some(429) && is_extensible(split_api_version(api_version).0) => Ok(None),
+        Err(failure) => {
+            tokio::time::sleep(failure.backoff(0)).await;
+            insist(api, &path, JSON).await.map(Some)
+        }
     }
 }
 

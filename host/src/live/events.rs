@@ -2,11 +2,10 @@
 
 use super::Cluster;
 use super::api::{field_is, patience};
-use super::round::Findings;
 use super::source::{Narrowing, Source};
 use crate::json::Json;
 use crate::text::clip;
-use crate::{Event, Object, ObjectRef};
+use crate::{Event, Object, ObjectRef, Report};
 use futures::future::join_all;
 use std::collections::{BTreeSet, HashMap};
 
@@ -31,9 +30,9 @@ pub(super) fn summary(event: &Object) -> Event {
 }
 
 /// Gives each outcome that does not pass the latest Warning event about its object or its causes.
-pub(super) async fn explain(cluster: &Cluster, findings: &mut Findings) {
-    let Findings { report, objects, .. } = findings;
-    let pending = || report.outcomes.iter().zip(&*objects).filter(|(it, object)| !it.passes && object.is_some());
+/// `objects` has the object of each outcome, if there is one.
+pub(super) async fn explain(cluster: &Cluster, report: &mut Report, objects: &[Option<Object>]) {
+    let pending = || report.outcomes.iter().zip(objects).filter(|(it, object)| !it.passes && object.is_some());
     let mut namespaces: BTreeSet<String> = pending().map(|(outcome, _)| home(&outcome.id).into()).collect();
     if namespaces.len() > MAX_NAMESPACES {
         namespaces = [String::new()].into();
@@ -57,7 +56,7 @@ pub(super) async fn explain(cluster: &Cluster, findings: &mut Findings) {
         let [kind, name] = event.json().get("involvedObject").pick(["kind", "name"]).map(Json::text);
         about.entry(ObjectRef::new("", &kind, event.id().namespace(), &name)).or_default().push(event);
     }
-    for (outcome, object) in report.outcomes.iter_mut().zip(&*objects).filter(|(outcome, _)| !outcome.passes) {
+    for (outcome, object) in report.outcomes.iter_mut().zip(objects).filter(|(outcome, _)| !outcome.passes) {
         let Some(uid) = object.as_ref().map(|object| object.metadata().get("uid").text()) else { continue };
         let of = |kind: &str, name: &str| {
             about.get(&ObjectRef::new("", kind, home(&outcome.id), name)).into_iter().flatten()

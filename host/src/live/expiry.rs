@@ -6,6 +6,7 @@ use super::source::Narrowing;
 use super::view::{Ask, View};
 use super::{events, verdicts};
 use crate::json::Json;
+use crate::object::split_api_version;
 use crate::{Object, ObjectRef, Outcome, Status};
 
 const GONE: &str = "it was cleaned up (ttlSecondsAfterFinished) before it could be judged";
@@ -30,9 +31,12 @@ impl Expiry {
         if self == Self::Never {
             return Ok(verdicts::missing(id.clone()));
         }
-        let resource = view.catalog().exact("v1", "Event").cloned().ok_or(Unseen::Gone)?;
+        let resource = view.catalog().exact("v1", "Event").cloned().ok_or(Unseen::NotServed)?;
         let fields = [field_is("involvedObject.kind", id.kind()), field_is("involvedObject.name", id.name())].join(",");
-        let events = view.read(&Ask::narrowed(&resource, id.namespace(), Narrowing::Fields(fields)))?.objects;
+        let mut events = view.read(&Ask::narrowed(&resource, id.namespace(), Narrowing::Fields(fields)))?.objects;
+        // Other groups have a kind called Job too.
+        events
+            .retain(|it| split_api_version(&it.json().get("involvedObject").get("apiVersion").text()).0 == id.group());
         // Times count in seconds, and of the events in one the ending is the last.
         let last = events.iter().max_by_key(|event| (events::time(event), ending(event)));
         Ok(match last.map(|event| (ending(event), events::summary(event))) {

@@ -84,7 +84,7 @@ impl Filler {
                     Some(version)
                 }
                 Err(failure) if failure.code() == Some(404) => {
-                    lock(&self.mirror).replace(Vec::new(), began, Some(Unseen::Gone));
+                    lock(&self.mirror).replace(Vec::new(), began, Some(Unseen::NotServed));
                     None
                 }
                 Err(failure) if is_denied(&failure) && !(was_allowed && failures < REFUSALS_WHILE_STARTING) => {
@@ -130,10 +130,11 @@ impl Filler {
             tracing::debug!(resource = %self.source.resource, %failure, "the watch ended");
             if is_denied(&failure) {
                 self.no_watch_until = Some(Instant::now() + REFUSAL_MEMORY);
-            } else if failure.code().is_none() {
-                lock(&self.mirror).interrupted_at = Some(Instant::now());
-            } else if failure.code() != Some(410) {
-                sleep(failure.backoff(0)).await;
+            } else {
+                lock(&self.mirror).has_lost_its_watch = true;
+                if failure.code().is_some_and(|code| code != 410) {
+                    sleep(failure.backoff(0)).await;
+                }
             }
         }
         sleep_until(listed_at + POLL_INTERVAL).await;
@@ -149,7 +150,7 @@ impl Filler {
                     "ADDED" | "MODIFIED" => self.source.object(object).map(|it| lock(&self.mirror).put(it))?,
                     "DELETED" => self.source.object(object).map(|it| lock(&self.mirror).remove(&it))?,
                     "BOOKMARK" => {}
-                    _ => return Err(Failure::of_status(object)),
+                    _ => return Err(Failure::of_event(object)),
                 }
                 version = version_of(object);
             }

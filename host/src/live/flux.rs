@@ -1,6 +1,6 @@
 //! What a Flux Kustomization waits for.
 
-use super::target::references;
+use super::references::references;
 use crate::json::Json;
 use crate::{Object, ObjectRef};
 

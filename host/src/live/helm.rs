@@ -5,10 +5,14 @@ use crate::json::Json;
 use crate::{Object, ObjectRef, Status};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use std::cmp::Reverse;
 use std::io::Read;
 
 /// A record is at most 1 MiB in its Secret, and real ones grow about tenfold.
 const MAX_RELEASE_BYTES: u64 = 64 << 20;
+
+/// Bounds the records that are unpacked. By default Helm keeps ten.
+const MAX_ROLLBACKS: usize = 10;
 
 const GZIP_MAGIC: [u8; 3] = [0x1f, 0x8b, 0x08];
 
@@ -24,8 +28,9 @@ pub(super) fn selector(name: &str) -> Option<String> {
     (is_valid && has_plain_ends).then(|| format!("owner=helm,name={name}"))
 }
 
-pub(super) fn latest(records: Vec<Object>) -> Option<Object> {
-    records.into_iter().max_by_key(|record| record.metadata().get("labels").get("version").text().parse::<u64>().ok())
+pub(super) fn newest_first(mut records: Vec<Object>) -> Vec<Object> {
+    records.sort_by_cached_key(|it| Reverse(it.metadata().get("labels").get("version").text().parse::<u64>().ok()));
+    records
 }
 
 /// The value of a key in a Secret or a ConfigMap.
@@ -43,6 +48,8 @@ pub(super) struct Release {
     chart_version: String,
     status: String,
     description: String,
+    /// The revisions, with their chart versions, since which there have been only rollbacks.
+    rolled_back: Vec<(u64, String)>,
     pub(super) objects: Vec<Listed>,
 }
 
@@ -73,8 +80,25 @@ impl Release {
             chart_version: chart.get("metadata").get("version").text().into(),
             status: info.get("status").text().into(),
             description: crate::text::clip(&info.get("description").text(), 1024).into(),
+            rolled_back: Vec::new(),
             objects: objects.iter().map(Listed::of).collect(),
         })
+    }
+
+    /// Notes what it has rolled back, from the records before it, newest first.
+    pub(super) fn after(mut self, earlier: &[Object]) -> Self {
+        let mut earlier = earlier.iter().take(MAX_ROLLBACKS).map_while(|record| Self::read(record).ok());
+        let mut is_rollback = self.is_rollback();
+        while is_rollback && let Some(undone) = earlier.next() {
+            is_rollback = undone.is_rollback();
+            self.rolled_back.push((undone.revision, undone.chart_version));
+        }
+        self
+    }
+
+    /// Only the description tells: `Rollback to 2`, or `Rollback "shop" failed: …`.
+    fn is_rollback(&self) -> bool {
+        self.description.starts_with("Rollback ")
     }
 
     pub(super) fn is_deployed(&self) -> bool {
@@ -103,17 +127,25 @@ impl Release {
     /// The verdict if this is not the revision that is wanted: a number, or a version of the chart.
     pub(super) fn differs_from(&self, wanted: &str) -> Option<(Status, &'static str, String)> {
         let (revision, chart) = (self.revision, &self.chart_version);
-        let awaited =
-            || format!("waiting for {wanted}; the release is at revision {revision}, of chart version {chart}");
-        match wanted.parse::<u64>() {
-            Ok(number) if number == revision => None,
-            Ok(number) if number < revision => {
-                let message = format!("revision {revision} has replaced {number}: {}", self.description);
-                Some((Status::Failed, "RevisionSuperseded", message))
+        let rolled_back = self.rolled_back.iter().find(|(_, chart)| chart == wanted);
+        let replaced = match wanted.parse::<u64>() {
+            Ok(number) if number == revision => return None,
+            Ok(number) => (number < revision).then(|| number.to_string()),
+            Err(_) if wanted == chart => return None,
+            // An upgrade to another version proves nothing: the wanted one may be a downgrade still to come.
+            Err(_) => rolled_back.map(|(number, _)| format!("{number}, of chart version {wanted}")),
+        };
+        Some(match replaced {
+            Some(replaced) => {
+                let message = format!("revision {revision} has replaced {replaced}: {}", self.description);
+                (Status::Failed, "RevisionSuperseded", message)
             }
-            Err(_) if wanted == chart => None,
-            _ => Some((Status::Progressing, "AwaitingRevision", awaited())),
-        }
+            None => {
+                let message =
+                    format!("waiting for {wanted}; the release is at revision {revision}, of chart version {chart}");
+                (Status::Progressing, "AwaitingRevision", message)
+            }
+        })
     }
 }
 

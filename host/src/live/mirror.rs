@@ -16,8 +16,8 @@ pub(super) enum Unseen {
     Failing(String),
     /// The right that is lacking.
     Forbidden(String),
-    /// The server no longer serves the kind.
-    Gone,
+    /// The server answers 404 for the kind, though discovery listed it.
+    NotServed,
 }
 
 /// Some objects of one namespace; of all, if that is empty.
@@ -44,8 +44,7 @@ pub(super) struct Reader {
     pub(super) wake: Arc<Notify>,
     pub(super) round: u64,
     pub(super) interests: HashMap<Interest, u64>,
-    /// Each object as it last was before its deletion began. A Job with a TTL may finish and go
-    /// between two rounds.
+    /// What [`departing`] gave for each change. A Job with a TTL may finish and go between two rounds.
     pub(super) departed: Vec<(Object, u64)>,
 }
 
@@ -59,7 +58,9 @@ pub(super) struct Mirror {
     pub(super) unseen: Option<Unseen>,
     /// When the last list that was answered began.
     pub(super) listed_at: Option<Instant>,
-    /// When changes may last have gone unnoticed.
+    /// From the breaking of a watch until the next list.
+    pub(super) has_lost_its_watch: bool,
+    /// When a list last showed that a broken watch had missed changes.
     pub(super) interrupted_at: Option<Instant>,
     namespaces: BTreeMap<String, Bucket>,
     readers: Vec<Weak<Mutex<Reader>>>,
@@ -68,7 +69,14 @@ pub(super) struct Mirror {
 impl Mirror {
     pub(super) fn new() -> Self {
         let (namespaces, readers) = Default::default();
-        Self { unseen: Some(Unseen::Loading), listed_at: None, interrupted_at: None, namespaces, readers }
+        Self {
+            unseen: Some(Unseen::Loading),
+            listed_at: None,
+            has_lost_its_watch: false,
+            interrupted_at: None,
+            namespaces,
+            readers,
+        }
     }
 
     pub(super) fn add_reader(&mut self, reader: &Arc<Mutex<Reader>>) {
@@ -100,17 +108,25 @@ impl Mirror {
 
     /// Takes the whole of a list in place of what was known.
     pub(super) fn replace(&mut self, objects: Vec<Object>, listed_at: Instant, unseen: Option<Unseen>) {
-        let before = std::mem::take(&mut self.namespaces);
+        let (before, mut has_changed) = (std::mem::take(&mut self.namespaces), false);
         for object in objects {
+            let old = before.get(object.id().namespace()).and_then(|bucket| bucket.by_name.get(object.id().name()));
             // Verdicts are kept for as long as their object is the same allocation.
-            let held = before.get(object.id().namespace()).and_then(|bucket| bucket.by_name.get(object.id().name()));
-            self.insert(held.filter(|held| held.as_json() == object.as_json()).cloned().unwrap_or(object));
+            let unchanged = old.filter(|old| old.as_json() == object.as_json());
+            has_changed |= unchanged.is_none();
+            if is_being_deleted(&object) {
+                self.tell(old, Some(&object));
+            }
+            self.insert(unchanged.cloned().unwrap_or(object));
         }
         for old in before.values().flat_map(|bucket| bucket.by_name.values()) {
-            let new = self.get(old.id().namespace(), old.id().name());
-            if departs(old, new) {
-                self.tell(Some(old), new);
+            if self.get(old.id().namespace(), old.id().name()).is_none() {
+                has_changed = true;
+                self.tell(Some(old), None);
             }
+        }
+        if std::mem::take(&mut self.has_lost_its_watch) && has_changed {
+            self.interrupted_at = Some(Instant::now());
         }
         (self.unseen, self.listed_at) = (unseen, Some(listed_at));
         self.wake_all();
@@ -139,7 +155,7 @@ impl Mirror {
 
     fn tell(&self, old: Option<&Object>, new: Option<&Object>) {
         let versions: Vec<_> = [old, new].into_iter().flatten().map(|it| (it, it.owner_uids())).collect();
-        let departed = old.filter(|old| departs(old, new));
+        let departed = departing(old, new);
         for reader in self.readers.iter().filter_map(Weak::upgrade) {
             let mut reader = lock(&reader);
             let is_covered = |interest: &Interest| versions.iter().any(|(it, owners)| interest.covers(it, owners));
@@ -165,6 +181,13 @@ pub(super) fn is_same(a: &Object, b: &Object) -> bool {
     std::ptr::eq(a.as_json(), b.as_json())
 }
 
-fn departs(old: &Object, new: Option<&Object>) -> bool {
-    new.is_none_or(is_being_deleted) && !is_being_deleted(old)
+/// If this change is the first sign of an object's deletion, that object as it last lived.
+fn departing<'a>(old: Option<&'a Object>, new: Option<&'a Object>) -> Option<&'a Object> {
+    let uid = |object: &'a Object| object.metadata().get("uid").text();
+    match (old, new) {
+        (_, Some(new)) if !is_being_deleted(new) => None,
+        (Some(old), _) if new.is_none_or(|new| uid(new) == uid(old)) => (!is_being_deleted(old)).then_some(old),
+        // It was never seen alive, and must not inherit the verdict of an earlier object of its name.
+        _ => new,
+    }
 }

@@ -4,11 +4,13 @@ use super::expiry::Expiry;
 use super::helm::{self, Release};
 use super::mirror::{Unseen, is_same};
 use super::source::Narrowing;
-use super::target::{Target, Type, What};
+use super::target::{Target, What};
+use super::type_ref::Type;
 use super::view::{Ask, View};
 use super::{Goal, flux, forbidden, verdicts, zarf};
 use crate::lookup::LabelSelector;
 use crate::{Error, Object, ObjectRef, Outcome, Result, Status};
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -21,9 +23,9 @@ pub(super) enum Entry<'a> {
 
 pub(super) struct Named<'a> {
     pub(super) target: &'a Target,
-    pub(super) of_type: Type,
-    pub(super) namespace: String,
-    pub(super) name: String,
+    pub(super) of_type: Cow<'a, Type>,
+    pub(super) namespace: Cow<'a, str>,
+    pub(super) name: Cow<'a, str>,
     pub(super) expiry: Expiry,
 }
 
@@ -31,7 +33,7 @@ pub(super) struct Selected<'a> {
     pub(super) target: &'a Target,
     /// `None` for a sweep.
     pub(super) of_type: Option<Type>,
-    pub(super) namespace: String,
+    pub(super) namespace: &'a str,
     pub(super) selector: LabelSelector,
 }
 
@@ -39,7 +41,7 @@ pub(super) struct Selected<'a> {
 pub(super) type Releases = HashMap<ObjectRef, (Object, Arc<Release>)>;
 
 pub(super) struct Planner<'a, 'r> {
-    pub(super) view: &'r View,
+    pub(super) view: &'a View,
     pub(super) goal: Goal,
     pub(super) revision: Option<&'r str>,
     pub(super) releases: &'r mut Releases,
@@ -48,10 +50,10 @@ pub(super) struct Planner<'a, 'r> {
 
 impl<'a> Planner<'a, '_> {
     pub(super) fn add(&mut self, target: &'a Target) -> Result<()> {
-        let namespace = &target.namespace_in(&self.view.cluster);
+        let namespace = target.namespace_in(&self.view.cluster);
         match &target.what {
             What::Named(of_type, name, expiry) => {
-                let (of_type, namespace, name) = (of_type.clone(), namespace.clone(), name.clone());
+                let (of_type, namespace, name) = (Cow::Borrowed(of_type), namespace.into(), name.into());
                 self.entries.push(Entry::Named(Named { target, of_type, namespace, name, expiry: *expiry }));
             }
             What::Selected(of_type, selector) => {
@@ -60,12 +62,12 @@ impl<'a> Planner<'a, '_> {
                     Type::Exact { .. } => Vec::new(),
                 };
                 for of_type in if category.is_empty() { vec![of_type.clone()] } else { category } {
-                    let (of_type, namespace, selector) = (Some(of_type), namespace.clone(), selector.clone());
+                    let (of_type, selector) = (Some(of_type), selector.clone());
                     self.entries.push(Entry::Selected(Selected { target, of_type, namespace, selector }));
                 }
             }
             What::Sweep { .. } => {
-                let (namespace, selector) = (namespace.clone(), LabelSelector::default());
+                let selector = LabelSelector::default();
                 self.entries.push(Entry::Selected(Selected { target, of_type: None, namespace, selector }));
             }
             What::HelmRelease(name) => self.add_release(target, namespace, name, self.revision)?,
@@ -77,8 +79,8 @@ impl<'a> Planner<'a, '_> {
 
     /// An object that a record lists, in `namespace` unless it names its own.
     fn add_listed(&mut self, target: &'a Target, namespace: &str, id: &ObjectRef, expiry: Expiry) {
-        let namespace = if id.namespace().is_empty() { namespace } else { id.namespace() }.into();
-        let (of_type, name) = (Type::recorded(id), id.name().into());
+        let namespace = if id.namespace().is_empty() { namespace } else { id.namespace() }.to_owned().into();
+        let (of_type, name) = (Cow::Owned(Type::recorded(id)), id.name().to_owned().into());
         self.entries.push(Entry::Named(Named { target, of_type, namespace, name, expiry }));
     }
 
@@ -97,7 +99,7 @@ impl<'a> Planner<'a, '_> {
     }
 
     fn read_core(&self, kind: &str, namespace: &str, narrowing: Narrowing) -> Result<Vec<Object>, Unseen> {
-        let resource = self.view.catalog().exact("v1", kind).cloned().ok_or(Unseen::Gone)?;
+        let resource = self.view.catalog().exact("v1", kind).cloned().ok_or(Unseen::NotServed)?;
         let ask = match narrowing {
             Narrowing::Name(name) => Ask::alone(&resource, namespace, &name),
             _ => Ask::narrowed(&resource, namespace, narrowing),
@@ -124,19 +126,20 @@ impl<'a> Planner<'a, '_> {
         let selector =
             helm::selector(name).ok_or_else(|| Error::input(format_args!("{name:?} is not a release's name")))?;
         if namespace.is_empty() {
-            return Err(Error::input(format_args!("the release {name} is in one namespace; name that, not all")));
+            return Err(Error::input(format_args!("the release {name} is in one namespace; say which")));
         }
         let Some(records) = self.records(&id, self.release_records(namespace, selector))? else { return Ok(()) };
-        let Some(record) = helm::latest(records) else {
+        let history = helm::newest_first(records);
+        let Some(record) = history.first() else {
             // An uninstall removes the record first, and then what it listed may linger.
             let last = self.releases.get(&id).filter(|_| self.goal == Goal::Deleted).map(|last| Arc::clone(&last.1));
             self.add_record(id, (Status::Missing, "NotFound", "Helm has no such release".into()));
             last.inspect(|release| self.add_objects_of(target, namespace, release));
             return Ok(());
         };
-        if !self.releases.get(&id).is_some_and(|(known, _)| is_same(known, &record)) {
-            let release = Release::read(&record).map_err(|problem| unreadable(&record, "a Helm release", &problem))?;
-            self.releases.insert(id.clone(), (record, Arc::new(release)));
+        if !self.releases.get(&id).is_some_and(|(known, _)| is_same(known, record)) {
+            let release = Release::read(record).map_err(|problem| unreadable(record, "a Helm release", &problem))?;
+            self.releases.insert(id.clone(), (record.clone(), Arc::new(release.after(&history[1..]))));
         }
         let release = Arc::clone(&self.releases[&id].1);
         if let Some(verdict) = revision.and_then(|wanted| release.differs_from(wanted)) {
@@ -186,7 +189,7 @@ impl<'a> Planner<'a, '_> {
             self.add_release(target, namespace, release, None)?;
         }
         let namespace = target.namespace_in(&self.view.cluster);
-        package.health_checks.iter().for_each(|id| self.add_listed(target, &namespace, id, Expiry::Never));
+        package.health_checks.iter().for_each(|id| self.add_listed(target, namespace, id, Expiry::Never));
         Ok(())
     }
 

@@ -11,7 +11,8 @@ use super::memo::Memo;
 use super::mirror::Unseen;
 use super::plan::{Entry, Planner, Releases};
 use super::resource::Resource;
-use super::target::{Target, Type, What};
+use super::target::{Target, What};
+use super::type_ref::Type;
 use super::view::View;
 use super::{Goal, flux};
 use crate::kind::Kind;
@@ -79,11 +80,13 @@ impl Judging {
         round.findings.knows_revisions =
             targets.iter().any(|it| matches!(it.what, What::HelmRelease(_) | What::ZarfPackage(_)));
         round.count_demand(&entries);
-        for entry in entries {
+        for entry in &entries {
             match entry {
-                Entry::Named(named) => round.add_named(&named).map_err(|error| named.target.blame(error))?,
-                Entry::Selected(selected) => round.add_selected(&selected)?,
-                Entry::Record(outcome) => round.add_record(outcome),
+                Entry::Named(named) => round.add_named(named).map_err(|error| named.target.blame(error))?,
+                Entry::Selected(selected) => {
+                    round.add_selected(selected).map_err(|error| selected.target.blame(error))?
+                }
+                Entry::Record(outcome) => round.add_record(outcome.clone()),
             }
         }
         Ok(round.finish())
@@ -101,7 +104,7 @@ struct Round<'a> {
     resources: HashMap<Type, Result<Arc<Resource>, Absence>>,
     bound: HashMap<Arc<Resource>, Result<Bound, Unseen>>,
     /// How many names are wanted of each kind in each namespace.
-    demand: HashMap<(Arc<Resource>, String), usize>,
+    demand: HashMap<(Arc<Resource>, &'a str), usize>,
     warnings: BTreeSet<String>,
     lacking_rights: BTreeSet<String>,
 }
@@ -119,13 +122,15 @@ impl<'a> Round<'a> {
     }
 
     fn find(&mut self, of_type: &Type) -> Result<Arc<Resource>, Absence> {
-        if !self.resources.contains_key(of_type) {
-            // An object that is there in another version is not gone.
-            let wanted = if self.kept.goal == Goal::Deleted { &of_type.in_any_version() } else { of_type };
-            let found = self.view.catalog().find(wanted).inspect_err(|_| self.view.doubt_catalog());
-            self.resources.insert(of_type.clone(), found);
+        if let Some(found) = self.resources.get(of_type) {
+            return found.clone();
         }
-        self.resources[of_type].clone()
+        let found = match self.kept.goal {
+            Goal::Deleted => self.view.find_in_any_version(of_type),
+            Goal::Healthy | Goal::Created => self.view.catalog().find(of_type),
+        };
+        self.resources.insert(of_type.clone(), found.clone());
+        found.inspect_err(|_| self.view.doubt_catalog())
     }
 
     /// An error if a type is not there and waiting cannot be right.

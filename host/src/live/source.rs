@@ -64,7 +64,7 @@ impl Source {
         let path = format!("{}/{}", self.resource.path(&self.namespace), encoded(name));
         match api.get(&path, self.accept_one(), patience).await {
             Ok(text) => Ok(Listing { objects: vec![self.object(Json(&text))?], version: version_of(Json(&text)) }),
-            Err(failure) if failure.code() == Some(404) => Ok(Listing::default()),
+            Err(Failure::Refused { code: 404, is_about_an_object: true, .. }) => Ok(Listing::default()),
             Err(failure) => Err(failure),
         }
     }

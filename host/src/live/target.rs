@@ -2,10 +2,9 @@
 
 mod file;
 
-pub(super) use file::references;
-
 use super::Cluster;
 use super::expiry::Expiry;
+use super::type_ref::Type;
 use crate::import::Import;
 use crate::lookup::LabelSelector;
 use crate::{Error, Object, ObjectRef, Result};
@@ -30,9 +29,8 @@ pub struct Target {
     pub(super) is_confined: bool,
     pub(super) is_non_empty: bool,
     except: Option<ObjectRef>,
-    /// The file and line that asks for it.
-    origin: Option<String>,
-    /// The health checks of that file.
+    asked_at: Option<String>,
+    /// The health checks of the file that asks for it.
     pub(crate) expressions: Option<Arc<Import>>,
 }
 
@@ -49,43 +47,6 @@ pub(super) enum What {
     },
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(super) enum Type {
-    Written(String),
-    Exact {
-        api_version: String,
-        kind: String,
-        /// For a record of what was deployed, whose version the cluster may since have dropped.
-        any_version: bool,
-    },
-}
-
-impl Type {
-    pub(super) fn exact(api_version: &str, kind: &str) -> Self {
-        Self::Exact { api_version: api_version.into(), kind: kind.into(), any_version: false }
-    }
-
-    pub(super) fn recorded(id: &ObjectRef) -> Self {
-        Self::exact(id.api_version(), id.kind()).in_any_version()
-    }
-
-    pub(super) fn in_any_version(&self) -> Self {
-        let mut lenient = self.clone();
-        if let Self::Exact { any_version, .. } = &mut lenient {
-            *any_version = true;
-        }
-        lenient
-    }
-
-    /// What to call an object of this type while the cluster does not know the type.
-    pub(super) fn id(&self, namespace: &str, name: &str) -> ObjectRef {
-        match self {
-            Self::Written(written) => ObjectRef::new("", written, namespace, name),
-            Self::Exact { api_version, kind, .. } => ObjectRef::new(api_version, kind, namespace, name),
-        }
-    }
-}
-
 impl Target {
     fn new(what: What) -> Self {
         Self {
@@ -94,7 +55,7 @@ impl Target {
             is_confined: false,
             is_non_empty: false,
             except: None,
-            origin: None,
+            asked_at: None,
             expressions: None,
         }
     }
@@ -182,12 +143,18 @@ impl Target {
         Self { except: Some(id), ..self }
     }
 
-    pub(super) fn namespace_in(&self, cluster: &Cluster) -> String {
-        self.namespace.as_deref().unwrap_or(cluster.default_namespace()).into()
+    /// Names the place that asks for it, such as a field of your own resource. An error that is about
+    /// this target then begins with `place: `.
+    pub fn asked_at(self, place: &str) -> Self {
+        Self { asked_at: Some(place.into()), ..self }
+    }
+
+    pub(super) fn namespace_in<'a>(&'a self, cluster: &'a Cluster) -> &'a str {
+        self.namespace.as_deref().unwrap_or(cluster.default_namespace())
     }
 
     /// The only namespace that it may see.
-    pub(super) fn confinement(&self, cluster: &Cluster) -> Option<String> {
+    pub(super) fn confinement<'a>(&'a self, cluster: &'a Cluster) -> Option<&'a str> {
         self.is_confined.then(|| self.namespace_in(cluster))
     }
 
@@ -202,7 +169,7 @@ impl Target {
 
     /// The error with the place that asks for this target in front.
     pub(super) fn blame(&self, error: Error) -> Error {
-        self.origin.iter().fold(error, Error::at)
+        self.asked_at.iter().fold(error, Error::at)
     }
 
     fn in_own_namespace(self, id: &ObjectRef) -> Self {

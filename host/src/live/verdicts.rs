@@ -16,7 +16,10 @@ pub(super) fn unmatched(id: ObjectRef, selector: &LabelSelector) -> Outcome {
 
 pub(super) fn unseen(id: ObjectRef, unseen: &Unseen) -> Outcome {
     match unseen {
-        Unseen::Gone => Outcome::new(id, Status::Missing, "KindNotFound", "the cluster no longer serves its kind"),
+        // The objects may be there all the same. They are missing once discovery has dropped the kind too.
+        Unseen::NotServed => {
+            Outcome::new(id, Status::Unknown, "ApiUnavailable", "the API server answers 404 for its kind")
+        }
         Unseen::Failing(trouble) => Outcome::new(id, Status::Unknown, "ClusterUnavailable", trouble),
         // Neither reaches a report: a round that meets them is repeated, or ends in an error.
         Unseen::Loading | Unseen::Forbidden(_) => Outcome::new(id, Status::Unknown, "NotRead", ""),

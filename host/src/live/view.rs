@@ -1,12 +1,12 @@
 //! One monitor's window on a cluster. Reading never waits: it starts what is needed, and says so.
 
 use super::Cluster;
-use super::catalog::Catalog;
+use super::catalog::{Absence, Catalog};
 use super::feed::Feed;
 use super::mirror::{Interest, Reader, Unseen};
 use super::resource::Resource;
 use super::source::{Narrowing, Source};
-use super::target::Type;
+use super::type_ref::Type;
 use crate::Object;
 use crate::lookup::{LabelSelector, Which};
 use crate::sync::lock;
@@ -129,6 +129,15 @@ impl View {
         self.first_catalog.find(of_type).is_ok()
     }
 
+    /// Where objects of this type may be left. One that is there in another version is not gone, and
+    /// neither is one whose API has stopped answering, so a name keeps to the kind that it first meant.
+    pub(super) fn find_in_any_version(&self, of_type: &Type) -> Result<Arc<Resource>, Absence> {
+        let first = self.first_catalog.find(of_type);
+        let meant = first.map_or_else(|_| of_type.clone(), |it| Type::exact(&it.api_version, &it.kind));
+        let catalog = self.catalog();
+        catalog.find(&meant).or_else(|_| catalog.find(&meant.in_any_version()))
+    }
+
     /// Whether nothing that this round has read so far was still loading.
     pub(super) fn has_loaded(&self) -> bool {
         !self.state().tally.is_loading
@@ -181,7 +190,7 @@ impl View {
         match &read {
             Err(Unseen::Loading) => state.tally.is_loading = true,
             Err(Unseen::Failing(trouble)) => state.tally.trouble = Some(trouble.clone()),
-            Err(Unseen::Gone) => state.tally.doubts_catalog = true,
+            Err(Unseen::NotServed) => state.tally.doubts_catalog = true,
             Ok(_) | Err(Unseen::Forbidden(_)) => {}
         }
         read
@@ -202,7 +211,7 @@ impl View {
         reader.interests.insert(interest.clone(), state.round);
         state.tally.interrupted_at = state.tally.interrupted_at.max(mirror.interrupted_at);
 
-        let is_answered = matches!(mirror.unseen, None | Some(Unseen::Gone));
+        let is_answered = matches!(mirror.unseen, None | Some(Unseen::NotServed));
         if let Some(moment) = state.not_before.filter(|moment| is_answered && mirror.listed_at < Some(*moment)) {
             feed.list_after(moment);
             return Err(Unseen::Loading);

@@ -114,7 +114,8 @@ impl Wait {
             ));
         }
         if is_reachable {
-            _ = timeout(PATIENCE_FOR_EVENTS, events::explain(&self.cluster, &mut findings)).await;
+            _ = timeout(PATIENCE_FOR_EVENTS, events::explain(&self.cluster, &mut findings.report, &findings.objects))
+                .await;
         }
         Ok(findings.report)
     }

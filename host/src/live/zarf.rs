@@ -1,7 +1,7 @@
 //! What a Zarf package has deployed, and what its definition waits for.
 
 use super::helm::record_field;
-use super::target::references;
+use super::references::references;
 use crate::json::Json;
 use crate::{Object, ObjectRef, Status};
 

@@ -110,7 +110,9 @@ fn a_broken_aggregated_api_holds_up_only_its_own_kinds() {
     };
     let mut aggregated = fetch("/apis", ";g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList");
     let stale = json!({"metadata": {"name": "metrics.example"}, "versions": [{"version": "v1", "freshness": "Stale"}]});
-    aggregated["items"].as_array_mut().unwrap().push(stale);
+    let items = aggregated["items"].as_array_mut().unwrap();
+    items.retain(|group| group["metadata"]["name"] == "apps");
+    items.push(stale);
     let mut one_by_one = fetch("/apis", "");
     let groups = one_by_one["groups"].as_array_mut().unwrap();
     groups.retain(|group| group["name"] == "apps");
@@ -124,8 +126,10 @@ fn a_broken_aggregated_api_holds_up_only_its_own_kinds() {
         let swept = ns.kubehale("wait --kubeconfig proxy.kubeconfig -o json").exits(0);
         assert_eq!(verdicts(&swept), ["Deployment/web healthy"]);
         assert_eq!(swept.json()["skipped"], json!(["metrics.example/v1"]));
-        let deletion = "wait gauges.metrics.example/a --for delete --timeout 1s --kubeconfig proxy.kubeconfig";
-        ns.kubehale(deletion).exits(3).says("does not answer");
+        for gauges in ["gauges.metrics.example", "gauges.metrics"] {
+            let deletion = format!("wait {gauges}/a --for delete --timeout 1s --kubeconfig proxy.kubeconfig");
+            ns.kubehale(&deletion).exits(3).says("does not answer");
+        }
     }
 }
 

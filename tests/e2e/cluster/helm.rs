@@ -66,6 +66,27 @@ fn an_earlier_revision_neither_passes_nor_fails_for_the_wanted_one() {
 }
 
 #[test]
+fn a_chart_version_that_was_rolled_back_is_not_waited_for() {
+    let ns = namespace();
+    deploy(&ns, &[config_map("a")]);
+    ns.write("chart/Chart.yaml", "{apiVersion: v2, name: shop, version: 1.1.0}");
+    ns.run("helm upgrade shop ./chart", "");
+    ns.kubehale("wait --helm-release shop --revision 1.0.0 --timeout 0").exits(3).says("AwaitingRevision");
+    for revision in [3, 4] {
+        ns.run("helm rollback shop 1", "");
+        let why = format!("revision {revision} has replaced 2, of chart version 1.1.0: Rollback to 1");
+        ns.kubehale("wait --helm-release shop --revision 1.1.0").exits(1).says(&why);
+    }
+    ns.kubehale("wait --helm-release shop --revision 1.0.0").exits(0);
+    ns.kubehale("wait --helm-release shop --revision 1.2.0 --timeout 0").exits(3).says("AwaitingRevision");
+
+    let mut waiting = ns.start("wait --helm-release shop --revision 1.1.0 --no-fail-fast", "");
+    waiting.until("RevisionSuperseded");
+    ns.run("helm upgrade shop ./chart", "");
+    waiting.finish().exits(0);
+}
+
+#[test]
 fn an_ordinary_chart_does_not_hang() {
     let ns = namespace();
     let class = json!({"apiVersion": "storage.k8s.io/v1", "kind": "StorageClass", "metadata": {"name": ns.name},
@@ -106,6 +127,10 @@ fn a_job_that_failed_and_was_cleaned_up_is_failed() {
 fn a_job_with_a_ttl_that_has_not_run_to_its_end_is_missing() {
     let ns = namespace();
     write_chart(&ns, &[job_with_ttl("migrate")]);
+    let namesake =
+        json!({"apiVersion": "batch.acme.example/v1", "kind": "Job", "namespace": ns.name, "name": "migrate"});
+    ns.apply(json!({"apiVersion": "v1", "kind": "Event", "metadata": {"name": "of-a-namesake"},
+        "involvedObject": namesake, "type": "Normal", "reason": "Completed"}));
     ns.kubehale("check -f chart/templates").exits(1).says("does not exist");
     deploy(&ns, &[job_with_ttl("migrate")]);
     ns.until("get events", |events| events.contains("SuccessfulCreate"));

@@ -2,10 +2,12 @@
 
 mod connection;
 mod custom_resources;
+mod deletion;
 mod deploy_tools;
 mod faults;
 mod helm;
 mod kubectl_wait;
+mod lists;
 mod output;
 mod rights;
 mod scripts;

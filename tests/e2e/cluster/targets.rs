@@ -24,6 +24,16 @@ fn targets_mix_and_each_object_is_judged_once() {
 }
 
 #[test]
+fn a_type_is_written_alike_as_a_target_and_as_one_to_ignore() {
+    let ns = namespace();
+    widgets(&ns, &["a"]);
+    for of_type in [format!("widgets.{}", ns.name), format!("Widget.v1.{}", ns.group())] {
+        ns.kubehale(&format!("check {of_type}/a")).exits(1).says("progressing");
+        ns.kubehale(&format!("check {of_type}/a --ignore {of_type}")).exits(0);
+    }
+}
+
+#[test]
 fn a_selector_waits_for_an_object_and_picks_up_later_ones() {
     let (ns, other) = (namespace(), namespace());
     let of_type = widgets(&ns, &[]);

@@ -6,23 +6,23 @@ use crate::live::judges::Bound;
 use crate::live::mirror::{Unseen, is_being_deleted};
 use crate::live::plan::{Entry, Named};
 use crate::live::resource::Resource;
-use crate::live::target::Type;
+use crate::live::type_ref::Type;
 use crate::live::view::{Ask, Found};
 use crate::live::{Goal, forbidden, verdicts};
 use crate::lookup::Which;
 use crate::{Error, ObjectRef, Result};
 use std::sync::Arc;
 
-impl Round<'_> {
-    pub(super) fn count_demand(&mut self, entries: &[Entry<'_>]) {
+impl<'a> Round<'a> {
+    pub(super) fn count_demand(&mut self, entries: &'a [Entry<'_>]) {
         for entry in entries {
             let (of_type, namespace, names) = match entry {
-                Entry::Named(named) => (Some(&named.of_type), &named.namespace, 1),
-                Entry::Selected(selected) => (selected.of_type.as_ref(), &selected.namespace, 2),
+                Entry::Named(named) => (Some(&*named.of_type), &*named.namespace, 1),
+                Entry::Selected(selected) => (selected.of_type.as_ref(), selected.namespace, 2),
                 Entry::Record(_) => continue,
             };
             if let Some(resource) = of_type.and_then(|of_type| self.find(of_type).ok()) {
-                let namespace = if resource.is_namespaced { namespace.clone() } else { String::new() };
+                let namespace = if resource.is_namespaced { namespace } else { "" };
                 *self.demand.entry((resource, namespace)).or_default() += names;
             }
         }
@@ -38,15 +38,15 @@ impl Round<'_> {
                 return Ok(());
             }
         };
-        let namespace = if resource.is_namespaced { namespace.as_str() } else { "" };
+        let namespace = if resource.is_namespaced { &**namespace } else { "" };
         let id = ObjectRef::new(&resource.api_version, &resource.kind, namespace, name);
         check_name(&resource, &id)?;
         if target.excepts(namespace, &id) {
             return Ok(());
         }
-        if let Some(home) = target.confinement(&self.view.cluster).filter(|home| home != namespace) {
-            let is_listed = matches!(of_type, Type::Exact { any_version: true, .. });
-            self.add_unjudged(Some(&resource), verdicts::out_of_reach(id, &home, is_listed));
+        if let Some(home) = target.confinement(&self.view.cluster).filter(|home| *home != namespace) {
+            let is_listed = matches!(**of_type, Type::Exact { any_version: true, .. });
+            self.add_unjudged(Some(&resource), verdicts::out_of_reach(id, home, is_listed));
             return Ok(());
         }
         let read =
@@ -60,7 +60,7 @@ impl Round<'_> {
     }
 
     fn read_named(&self, resource: &Arc<Resource>, bound: Option<&Bound>, id: &ObjectRef) -> Result<Found, Unseen> {
-        let is_alone = self.demand.get(&(Arc::clone(resource), id.namespace().into())) == Some(&1);
+        let is_alone = self.demand.get(&(Arc::clone(resource), id.namespace())) == Some(&1);
         let resource = bound.map_or(resource, |bound| &bound.resource);
         let ask = match is_alone {
             true => Ask::alone(resource, id.namespace(), id.name()),
@@ -100,7 +100,7 @@ fn check_name(resource: &Resource, id: &ObjectRef) -> Result<()> {
     let is_malformed = |part: &str| matches!(part, "." | "..") || part.contains(['/', '%']);
     let problem = match (id.namespace(), id.name()) {
         (_, "") => format!("a {} has no name, so it cannot be found in the cluster; use a selector", id.kind()),
-        ("", name) if resource.is_namespaced => format!("{resource}/{name} is in one namespace; name that, not all"),
+        ("", name) if resource.is_namespaced => format!("{resource}/{name} is in one namespace; say which"),
         (namespace, name) if is_malformed(namespace) || is_malformed(name) => format!("no object can be called {id}"),
         _ => return Ok(()),
     };

@@ -4,10 +4,10 @@ use super::{Round, key};
 use crate::live::judges::Bound;
 use crate::live::mirror::{Unseen, is_being_deleted};
 use crate::live::plan::Selected;
-use crate::live::resource::Resource;
+use crate::live::resource::{Resource, is_extensible};
 use crate::live::target::What;
 use crate::live::view::{Ask, Found};
-use crate::live::{forbidden, verdicts};
+use crate::live::{Goal, forbidden, verdicts};
 use crate::lookup::Which;
 use crate::object::split_api_version;
 use crate::{Object, ObjectRef, Result};
@@ -24,7 +24,7 @@ impl Round<'_> {
             Ok(resource) => return self.add_of_kind(selected, &resource, |_| true),
             Err(absence) => {
                 self.refuse_hopeless(of_type, &absence)?;
-                self.add_unjudged(None, verdicts::absent(of_type.id(&selected.namespace, ANY_NAME), &absence));
+                self.add_unjudged(None, verdicts::absent(of_type.id(selected.namespace, ANY_NAME), &absence));
             }
         }
         Ok(())
@@ -32,7 +32,7 @@ impl Round<'_> {
 
     fn read_selected(&self, selected: &Selected<'_>, resource: &Arc<Resource>, is_bare: bool) -> Result<Found, Unseen> {
         let which = Which::Labelled(selected.selector.clone());
-        self.view.read(&Ask::new(resource, &selected.namespace, which).metadata_only(is_bare))
+        self.view.read(&Ask::new(resource, selected.namespace, which).metadata_only(is_bare))
     }
 
     fn add_of_kind(
@@ -41,10 +41,10 @@ impl Round<'_> {
         resource: &Arc<Resource>,
         is_wanted: impl Fn(&Object) -> bool,
     ) -> Result<()> {
-        let (target, namespace) = (selected.target, if resource.is_namespaced { &*selected.namespace } else { "" });
+        let (target, namespace) = (selected.target, if resource.is_namespaced { selected.namespace } else { "" });
         let any = ObjectRef::new(&resource.api_version, &resource.kind, namespace, ANY_NAME);
-        if let Some(home) = target.confinement(&self.view.cluster).filter(|home| home != namespace) {
-            self.add_unjudged(Some(resource), verdicts::out_of_reach(any, &home, false));
+        if let Some(home) = target.confinement(&self.view.cluster).filter(|home| *home != namespace) {
+            self.add_unjudged(Some(resource), verdicts::out_of_reach(any, home, false));
             return Ok(());
         }
         let read = self.bind(resource)?.and_then(|bound| {
@@ -70,7 +70,10 @@ impl Round<'_> {
     fn add_all(&mut self, resource: &Resource, bound: Option<&Bound>, found: &Found) {
         if let Some(mut outlived) = self.kept.outlived.take() {
             for departed in &found.departed {
-                outlived.extend(self.last_verdict(bound, departed).map(|verdict| (key(departed.id()), verdict)));
+                match self.last_verdict(bound, departed) {
+                    Some(finished) => outlived.insert(key(departed.id()), finished),
+                    None => outlived.remove(&key(departed.id())),
+                };
             }
             if !outlived.is_empty() {
                 found
@@ -100,7 +103,9 @@ impl Round<'_> {
             // Most kinds have no objects here, and then neither their CRD nor their rule is needed.
             match self.read_selected(selected, resource, false) {
                 Err(Unseen::Forbidden(_)) => self.findings.report.skipped.push(resource.to_string()),
-                Err(Unseen::Gone) => {}
+                Err(Unseen::NotServed) if is_extensible(resource.group()) => {
+                    self.findings.report.skipped.push(resource.to_string());
+                }
                 read => {
                     swept.insert((resource.group(), &*resource.kind));
                     let is_empty = read.is_ok_and(|found| found.objects.is_empty() && found.departed.is_empty());
@@ -116,7 +121,9 @@ impl Round<'_> {
                 swept.remove(&(resource.group(), &*resource.kind));
             }
         }
-        let include_owned = matches!(selected.target.what, What::Sweep { include_owned: true });
+        // An owner is deleted before what it owns, so its being gone says nothing of that.
+        let include_owned =
+            self.kept.goal == Goal::Deleted || matches!(selected.target.what, What::Sweep { include_owned: true });
         let is_wanted = |object: &Object| {
             let mut owners = object.metadata().get("ownerReferences").items();
             include_owned

@@ -5,6 +5,7 @@ use crate::binding::script::Text;
 use crate::import::Import;
 use crate::input::{Fault, read_documents};
 use crate::json::Json;
+use crate::live::references::reference;
 use crate::live::{flux, zarf};
 use crate::{Error, ObjectRef, Result};
 use std::path::Path;
@@ -29,8 +30,8 @@ impl Target {
             let json = Json(&document.json);
             let found = targets_of(json, components).map_err(|problem| Fault::new(document.line, problem))?;
             (is_known, is_zarf) = (is_known || found.is_some(), is_zarf || zarf::is_definition(json));
-            let origin = Some(format!("{name}:{}", document.line));
-            targets.extend(found.into_iter().flatten().map(|target| Self { origin: origin.clone(), ..target }));
+            let place = format!("{name}:{}", document.line);
+            targets.extend(found.into_iter().flatten().map(|target| target.asked_at(&place)));
             Ok(())
         });
         read.map_err(|fault| fault.in_file(&name))?;
@@ -66,30 +67,4 @@ fn targets_of(document: Json<'_>, components: &[String]) -> Result<Option<Vec<Ta
         flux::HELM_RELEASE => objects(vec![id]),
         _ => None,
     })
-}
-
-/// A list of `{apiVersion, kind, name, namespace}`.
-pub(in crate::live) fn references(list: Json<'_>, api_version: Option<&str>) -> Result<Vec<ObjectRef>, String> {
-    if list.exists() && !list.is_array() {
-        return Err("`healthChecks` must be a list of {apiVersion, kind, name, namespace}".into());
-    }
-    let numbered = list.items().zip(1..);
-    numbered.map(|(it, at)| reference(it, api_version).map_err(|problem| format!("entry {at}: {problem}"))).collect()
-}
-
-fn reference(entry: Json<'_>, default_api_version: Option<&str>) -> Result<ObjectRef, String> {
-    const KEYS: [&str; 4] = ["apiVersion", "kind", "name", "namespace"];
-    if let Some(key) = entry.members().map(|member| member.key()).find(|key| !KEYS.contains(&&**key)) {
-        let nearest = crate::text::nearest(&key, KEYS).map_or("", |(nearest, _)| nearest);
-        return Err(format!("unknown key `{}`; did you mean `{nearest}`?", crate::text::clip(&key, 60)));
-    }
-    let mut values = entry.pick(KEYS).map(Json::scalar);
-    if values[0].is_empty() {
-        values[0] = default_api_version.unwrap_or_default().into();
-    }
-    if let Some((key, _)) = KEYS.iter().zip(&values).take(3).find(|(_, value)| value.is_empty()) {
-        return Err(format!("`{key}` is missing; write {{apiVersion, kind, name, namespace}}"));
-    }
-    let [api_version, kind, name, namespace] = &values;
-    Ok(ObjectRef::new(api_version, kind, namespace, name))
 }
