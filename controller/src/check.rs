@@ -1,14 +1,19 @@
 //! A HealthCheck or a ClusterHealthCheck, and the targets that it asks for.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 use kube::api::{ApiResource, DynamicObject, GroupVersionKind};
 use kube::core::Selector;
 use kubehale::{ObjectRef, Target};
 use serde::Deserialize;
 use serde_json::Value;
+use std::collections::BTreeMap;
 
 pub const KINDS: [&str; 2] = ["HealthCheck", "ClusterHealthCheck"];
+
+/// An error about a target begins with the field that asks for it.
+pub const TARGETS: &str = "spec.targets";
+pub const HELM_RELEASE: &str = "spec.helmRelease";
 
 pub fn resource(kind: &str) -> ApiResource {
     ApiResource::from_gvk(&GroupVersionKind::gvk("kubehale.dev", "v1alpha1", kind))
@@ -59,10 +64,13 @@ impl Check {
         let spec = Spec::deserialize(&self.spec).context("spec")?;
         let mut targets = Vec::new();
         for (at, entry) in spec.targets.iter().enumerate() {
-            let target = entry.target().with_context(|| format!("spec.targets[{at}]"))?;
-            targets.push(self.scoped(target, &entry.namespace));
+            let field = format!("{TARGETS}[{at}]");
+            let target = entry.target().with_context(|| field.clone())?;
+            targets.push(self.scoped(target.asked_at(&field), &entry.namespace));
         }
-        targets.extend(spec.helm_release.map(|name| self.scoped(Target::helm_release(&name), &spec.helm_namespace)));
+        if let Some(name) = &spec.helm_release {
+            targets.push(self.scoped(Target::helm_release(name).asked_at(HELM_RELEASE), &spec.helm_namespace));
+        }
         Ok(targets)
     }
 
@@ -82,6 +90,11 @@ impl Entry {
         match (&self.name, &self.selector) {
             (Some(name), None) => Ok(Target::object(&ObjectRef::new(&self.api_version, &self.kind, "", name))),
             (None, Some(selector)) => {
+                // A schema cannot limit the keys of a map, and `app!` would turn its test round.
+                for key in selector.match_labels.iter().flat_map(BTreeMap::keys) {
+                    let is_plain = key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_./".contains(&byte));
+                    ensure!(is_plain, "selector.matchLabels: {key:?} is not the key of a label");
+                }
                 let selector = Selector::try_from(selector.clone())?.to_string();
                 Ok(Target::selected_of_kind(&self.api_version, &self.kind, &selector)?.non_empty())
             }

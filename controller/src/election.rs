@@ -1,6 +1,7 @@
 //! Elects one of a shard's replicas, by a Lease.
 
 use crate::metrics::Metrics;
+use crate::problem;
 use anyhow::{Context, Result};
 use kube_lease_manager::{LeaseCreateMode, LeaseManager, LeaseManagerError, LeaseParams};
 use std::sync::Arc;
@@ -37,8 +38,8 @@ impl Election {
     pub fn new(mut connection: kube::Config, lease: String, metrics: Arc<Metrics>) -> Result<Self> {
         (connection.connect_timeout, connection.read_timeout) = (Some(PATIENCE), Some(PATIENCE));
         let client = kube::Client::try_from(connection).context("cannot connect to the cluster")?;
-        let host = std::env::var("HOSTNAME").unwrap_or_else(|_| crate::NAME.into());
-        let identity = format!("{host:.63}_{:x}", SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos());
+        let started_at = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
+        let identity = format!("{}_{started_at:x}", crate::replica());
         Ok(Self { client, lease, params: LeaseParams::new(identity, LEASE_SECONDS, LEFT_AT_RENEWAL), metrics })
     }
 
@@ -98,7 +99,9 @@ impl Election {
     }
 
     async fn pause_after(&self, error: LeaseManagerError) {
-        tracing::warn!(lease = self.lease, %error, "cannot read or write the lease");
+        let way_out = "grant create, get and patch on it, or pass the --lease that the chart's Role names";
+        let problem = problem::describe(&error, way_out);
+        tracing::warn!(lease = self.lease, problem, "cannot read or write the lease");
         sleep(RETRY).await;
     }
 }

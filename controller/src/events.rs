@@ -1,9 +1,10 @@
 //! Kubernetes Events for a check's transitions.
 
 use crate::check::Check;
+use crate::problem::{self, AS_THE_CHART_DOES};
 use crate::status::{self, Verdict};
 use k8s_openapi::api::core::v1::ObjectReference;
-use kube::runtime::events::{Event, EventType, Recorder};
+use kube::runtime::events::{Event, EventType, Recorder, Reporter};
 use std::time::Duration;
 use tokio::sync::mpsc;
 
@@ -16,11 +17,12 @@ pub struct Events(mpsc::Sender<(Event, ObjectReference)>);
 impl Events {
     pub fn start(client: kube::Client) -> Self {
         let (sender, mut queue) = mpsc::channel::<(Event, ObjectReference)>(MAX_QUEUED);
-        let recorder = Recorder::new(client, "kubehale.dev/controller".into());
+        let reporter = Reporter { controller: "kubehale.dev/controller".into(), instance: Some(crate::replica()) };
+        let recorder = Recorder::new(client, reporter);
         tokio::spawn(async move {
             while let Some((event, about)) = queue.recv().await {
                 if let Ok(Err(error)) = tokio::time::timeout(PATIENCE, recorder.publish(&event, &about)).await {
-                    tracing::warn!(%error, "cannot record an event");
+                    tracing::warn!(problem = problem::describe(&error, AS_THE_CHART_DOES), "cannot record an event");
                 }
             }
         });

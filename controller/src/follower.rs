@@ -3,6 +3,7 @@
 use crate::check::{self, Check};
 use crate::events::Events;
 use crate::metrics::Metrics;
+use crate::problem::{self, AS_THE_CHART_DOES};
 use crate::status::Verdict;
 use crate::verdicts::Judge;
 use futures::StreamExt;
@@ -102,7 +103,7 @@ impl Followers {
                 self.metrics.count_write("outdated");
                 return None;
             }
-            Ok(Err(error)) => error.to_string(),
+            Ok(Err(error)) => problem::describe(&error, AS_THE_CHART_DOES),
             Err(_) => "the API server does not answer".into(),
         };
         self.metrics.count_write("failed");

@@ -8,6 +8,7 @@ mod election;
 mod events;
 mod follower;
 mod metrics;
+mod problem;
 mod roster;
 mod rules;
 mod server;
@@ -25,6 +26,11 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 const NAME: &str = "kubehale-controller";
+
+/// The name of its pod, which tells a shard's replicas apart in the Lease and in Events.
+fn replica() -> String {
+    format!("{:.63}", std::env::var("HOSTNAME").as_deref().unwrap_or(NAME))
+}
 
 const CRDS: &str = concat!(
     include_str!("../chart/crds/healthchecks.yaml"),

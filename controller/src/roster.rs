@@ -3,6 +3,7 @@
 use crate::check::{self, Check, KINDS};
 use crate::follower::Followers;
 use crate::metrics::Metrics;
+use crate::problem::{self, AS_THE_CHART_DOES};
 use crate::verdicts::Judge;
 use anyhow::anyhow;
 use futures::StreamExt;
@@ -62,7 +63,8 @@ impl Roster {
                 Some(event) = events.next() => match event {
                     Ok(event) => self.apply(event),
                     Err(error) => {
-                        tracing::warn!(kind = self.kind, %error, "cannot watch the checks");
+                        let problem = problem::describe(&error, AS_THE_CHART_DOES);
+                        tracing::warn!(kind = self.kind, problem, "cannot watch the checks");
                         tokio::time::sleep(RETRY).await;
                     }
                 },

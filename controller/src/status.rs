@@ -1,10 +1,12 @@
 //! The status of a check.
 
-use kubehale::{Condition, ErrorKind, Outcome, Report, Status};
+use crate::check::{HELM_RELEASE, TARGETS};
+use kubehale::{Condition, Error, ErrorKind, Outcome, Report, Status};
 use serde_json::{Value, json};
 use std::cmp::Reverse;
 use std::fmt::Display;
 
+/// The CRDs allow no more.
 const MAX_WORST: usize = 10;
 
 pub const CONDITIONS: [&str; 5] = ["Ready", "Healthy", "Progressing", "Installed", "Stalled"];
@@ -31,7 +33,9 @@ impl Verdict {
                 Self { generation, conditions: all.map(|roll_up| roll_up(&report)), report }
             }
             Err(error) if error.kind() == ErrorKind::Input => Self::invalid(generation, error),
-            Err(error) if error.kind() == ErrorKind::Cluster => Self::unjudged(generation, "CannotRead", error, false),
+            Err(error) if error.kind() == ErrorKind::Cluster => {
+                Self::unjudged(generation, "CannotRead", with_way_out(&error), false)
+            }
             Err(error) => Self::unjudged(generation, "RuleNotLoaded", error, false),
         }
     }
@@ -98,6 +102,18 @@ impl Verdict {
             it.status() != condition(stored, it.name())
                 || (is_unhealthy && find(stored, it.name()).is_some_and(|old| old["reason"] != it.reason()))
         })
+    }
+}
+
+/// Of the cluster's errors, only a lacking right is put down to a target.
+fn with_way_out(error: &Error) -> String {
+    let message = error.to_string();
+    match () {
+        () if message.starts_with(TARGETS) => message + " by the chart's rbac.extraRead",
+        () if message.starts_with(HELM_RELEASE) => {
+            message + " by the chart's rbac.helmReleases, or rbac.extraRead for a kind that this does not cover"
+        }
+        () => message,
     }
 }
 

@@ -37,6 +37,7 @@ spec:
                 targets:
                   description: The objects to judge. They need not exist yet.
                   type: array
+                  x-kubernetes-list-type: atomic
                   maxItems: 1000
                   items:
                     type: object
@@ -51,6 +52,7 @@ spec:
                         description: Without one, a selector looks in all namespaces.
                         type: string
                         maxLength: 63
+                        pattern: '^([a-z0-9]([-a-z0-9]*[a-z0-9])?)?$'
                       name: {type: string, minLength: 1, maxLength: 253}
                       selector:
                         description: A label selector, which must match at least one object. An empty one matches all.
@@ -59,17 +61,25 @@ spec:
                         properties:
                           matchLabels:
                             type: object
+                            maxProperties: 64
                             additionalProperties: {type: string, maxLength: 63, pattern: '^[-\w.]*$'}
                           matchExpressions:
                             type: array
+                            x-kubernetes-list-type: atomic
+                            maxItems: 64
                             items:
                               type: object
                               required: [key, operator]
+                              x-kubernetes-validations:
+                                - rule: (has(self.values) && size(self.values) > 0) == (self.operator == 'In' || self.operator == 'NotIn')
+                                  message: give values with In and NotIn, and with no other operator
                               properties:
                                 key: {type: string, maxLength: 317, pattern: '^[-\w./]+$'}
                                 operator: {type: string, enum: [In, NotIn, Exists, DoesNotExist]}
                                 values:
                                   type: array
+                                  x-kubernetes-list-type: atomic
+                                  maxItems: 256
                                   items: {type: string, maxLength: 63, pattern: '^[-\w.]*$'}
                 helmRelease:
                   description: A Helm release. The objects of its latest revision are judged.
@@ -79,8 +89,8 @@ spec:
                 helmNamespace:
                   description: The namespace of the release.
                   type: string
-                  minLength: 1
                   maxLength: 63
+                  pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?$'
                 revision:
                   description: Any text or number. Change it with each deploy, so that the last verdict no longer counts.
                   x-kubernetes-int-or-string: true
@@ -97,25 +107,28 @@ spec:
                   type: array
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys: [type]
+                  maxItems: 32
                   items:
                     type: object
                     required: [type, status, reason, message, lastTransitionTime]
                     properties:
-                      type: {type: string}
+                      type: {type: string, minLength: 1, maxLength: 316}
                       status: {type: string, enum: ["True", "False", Unknown]}
-                      reason: {type: string}
-                      message: {type: string}
-                      observedGeneration: {type: integer, format: int64}
+                      reason: {type: string, maxLength: 1024, pattern: '^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$'}
+                      message: {type: string, maxLength: 32768}
+                      observedGeneration: {type: integer, format: int64, minimum: 0}
                       lastTransitionTime: {type: string, format: date-time}
-                total: {description: How many objects were judged or found missing., type: integer}
-                passing: {description: How many of them pass., type: integer}
+                total: {description: How many objects were judged or found missing., type: integer, format: int32, minimum: 0}
+                passing: {description: How many of them pass., type: integer, format: int32, minimum: 0}
                 counts:
                   description: How many have each status.
                   type: object
-                  additionalProperties: {type: integer}
+                  additionalProperties: {type: integer, format: int32, minimum: 0}
                 worst:
                   description: The worst of the objects that are not healthy.
                   type: array
+                  x-kubernetes-list-type: atomic
+                  maxItems: 10
                   items:
                     type: object
                     properties:
@@ -131,4 +144,6 @@ spec:
                 warnings:
                   description: What the controller could not read or did not trust, and judged without.
                   type: array
+                  x-kubernetes-list-type: atomic
+                  maxItems: 10
                   items: {type: string}

@@ -35,6 +35,7 @@ spec:
                 targets:
                   description: The objects to judge. They need not exist yet.
                   type: array
+                  x-kubernetes-list-type: atomic
                   maxItems: 1000
                   items:
                     type: object
@@ -53,17 +54,25 @@ spec:
                         properties:
                           matchLabels:
                             type: object
+                            maxProperties: 64
                             additionalProperties: {type: string, maxLength: 63, pattern: '^[-\w.]*$'}
                           matchExpressions:
                             type: array
+                            x-kubernetes-list-type: atomic
+                            maxItems: 64
                             items:
                               type: object
                               required: [key, operator]
+                              x-kubernetes-validations:
+                                - rule: (has(self.values) && size(self.values) > 0) == (self.operator == 'In' || self.operator == 'NotIn')
+                                  message: give values with In and NotIn, and with no other operator
                               properties:
                                 key: {type: string, maxLength: 317, pattern: '^[-\w./]+$'}
                                 operator: {type: string, enum: [In, NotIn, Exists, DoesNotExist]}
                                 values:
                                   type: array
+                                  x-kubernetes-list-type: atomic
+                                  maxItems: 256
                                   items: {type: string, maxLength: 63, pattern: '^[-\w.]*$'}
                 helmRelease:
                   description: A Helm release. The objects of its latest revision are judged.
@@ -86,25 +95,28 @@ spec:
                   type: array
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys: [type]
+                  maxItems: 32
                   items:
                     type: object
                     required: [type, status, reason, message, lastTransitionTime]
                     properties:
-                      type: {type: string}
+                      type: {type: string, minLength: 1, maxLength: 316}
                       status: {type: string, enum: ["True", "False", Unknown]}
-                      reason: {type: string}
-                      message: {type: string}
-                      observedGeneration: {type: integer, format: int64}
+                      reason: {type: string, maxLength: 1024, pattern: '^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$'}
+                      message: {type: string, maxLength: 32768}
+                      observedGeneration: {type: integer, format: int64, minimum: 0}
                       lastTransitionTime: {type: string, format: date-time}
-                total: {description: How many objects were judged or found missing., type: integer}
-                passing: {description: How many of them pass., type: integer}
+                total: {description: How many objects were judged or found missing., type: integer, format: int32, minimum: 0}
+                passing: {description: How many of them pass., type: integer, format: int32, minimum: 0}
                 counts:
                   description: How many have each status.
                   type: object
-                  additionalProperties: {type: integer}
+                  additionalProperties: {type: integer, format: int32, minimum: 0}
                 worst:
                   description: The worst of the objects that are not healthy.
                   type: array
+                  x-kubernetes-list-type: atomic
+                  maxItems: 10
                   items:
                     type: object
                     properties:
@@ -120,4 +132,6 @@ spec:
                 warnings:
                   description: What the controller could not read or did not trust, and judged without.
                   type: array
+                  x-kubernetes-list-type: atomic
+                  maxItems: 10
                   items: {type: string}

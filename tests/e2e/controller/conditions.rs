@@ -97,8 +97,20 @@ fn a_bad_spec_is_refused_or_stalls() {
     let refused = |spec| ns.attempt("kubectl apply -f -", ns.health_check("bad", spec).to_string()).exits(1);
     refused(json!({"revision": "1"})).says("give targets or a helmRelease");
     refused(json!({"targets": [{"apiVersion": "v1", "kind": "Pod"}]})).says("either a name or a selector");
-    ns.apply(ns.health_check("bad", json!({"targets": [{"apiVersion": "v1", "kind": "Deployment", "name": "web"}]})));
-    assert_says(&until(&ns, "hc/bad", "Stalled=True/InvalidTarget Ready=False"), "Ready", "did you mean apps/v1");
+    let pods = |selector| json!({"apiVersion": "v1", "kind": "Pod", "selector": selector});
+    for (operator, values) in [("NotIn", json!([])), ("Exists", json!(["web"]))] {
+        let expression = json!({"key": "app", "operator": operator, "values": values});
+        refused(json!({"targets": [pods(json!({"matchExpressions": [expression]}))]})).says("give values with In");
+    }
+    for (target, problem) in [
+        (json!({"apiVersion": "v1", "kind": "Deployment", "name": "web"}), "the cluster has no kind v1 Deployment"),
+        (json!({"apiVersion": "v1", "kind": "Job", "selector": {}}), "the cluster has no kind v1 Job"),
+        (pods(json!({"matchLabels": {"app!": "web"}})), r#"selector.matchLabels: "app!" is not"#),
+    ] {
+        ns.apply(ns.health_check("bad", json!({"targets": [pods(json!({})), target]})));
+        let status = until(&ns, "hc/bad", "Stalled=True/InvalidTarget Ready=False");
+        assert_says(&status, "Ready", &format!("spec.targets[1]: {problem}"));
+    }
 }
 
 #[test]

@@ -26,6 +26,16 @@ fn a_standby_takes_over_from_a_leader_that_is_killed_or_stopped() {
 }
 
 #[test]
+fn a_forbidden_lease_is_one_sentence_with_the_way_out() {
+    let ns = installed("");
+    ns.kubectl(&format!("delete rolebinding {}", ns.name));
+    let may_create = "kubectl --kubeconfig controller.kubeconfig auth can-i create leases";
+    ns.until("get leases", |_| ns.attempt(may_create, "").code == Some(1));
+    let log = ns.start_controller("").process.until("is forbidden").until("the chart's Role").output();
+    assert!(!log.contains("Status {"), "{log}");
+}
+
+#[test]
 fn two_shards_never_write_the_same_check() {
     let ns = installed("");
     let widget = ready_with_check(&ns, "Widget", "shop");

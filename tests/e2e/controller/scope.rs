@@ -28,7 +28,13 @@ fn only_a_cluster_check_sees_beyond_a_namespace() {
 fn by_default_no_secret_can_be_read_and_nothing_else_written() {
     let (ns, _replica) = running();
     ns.apply(ns.health_check("shop", json!({"helmRelease": "shop"})));
-    assert_says(&until(&ns, "hc/shop", "Ready=Unknown/CannotRead Healthy=Unknown"), "Ready", "list secrets");
+    ns.apply(ns.health_check("key", json!({"targets": [{"apiVersion": "v1", "kind": "Secret", "selector": {}}]})));
+    for (check, field, value) in
+        [("hc/shop", "spec.helmRelease: ", "rbac.helmReleases"), ("hc/key", "spec.targets[0]: ", "rbac.extraRead")]
+    {
+        let status = until(&ns, check, "Ready=Unknown/CannotRead Healthy=Unknown");
+        [field, "list secrets", value].iter().for_each(|text| assert_says(&status, "Ready", text));
+    }
     for right in ["get secrets", "patch deployments", "update healthchecks", "patch leases/other"] {
         ns.attempt(&format!("kubectl --kubeconfig controller.kubeconfig auth can-i {right}"), "").exits(1).says("no");
     }
