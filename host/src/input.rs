@@ -1,12 +1,15 @@
 //! Reads objects from files and streams, in every form that kubectl prints or accepts.
 
+mod document;
 mod json;
 mod scalar;
 mod yaml;
 
-use crate::json::Json;
-use crate::object::{Identified, ItemType};
+pub(crate) use document::Fault;
+
+use crate::object::ItemType;
 use crate::{Error, Object, Result};
+use document::{Document, Sink, Wanted};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -23,9 +26,8 @@ impl Object {
     /// ```
     pub fn read(name: &str, reader: impl Read) -> Result<Vec<Self>> {
         let mut objects = Vec::new();
-        let read =
-            read(&mut crate::text::decoded(reader), Wanted::Objects, &mut |document| document.split(&mut objects));
-        read.map_err(|fault| fault.in_file(name))?;
+        let mut sink = |document: Document| document.split(&ItemType::default(), &mut objects);
+        read(&mut crate::text::decoded(reader), Wanted::Objects, &mut sink).map_err(|fault| fault.in_file(name))?;
         Ok(objects)
     }
 
@@ -70,19 +72,9 @@ fn collect_files(path: &Path, files: &mut Vec<PathBuf>) -> Result<()> {
     Ok(())
 }
 
-/// Takes each document as soon as it is read.
-pub(crate) type Sink<'a> = dyn FnMut(Document) -> Result<(), Fault> + 'a;
-
 /// Reads documents that need not be Kubernetes objects.
 pub(crate) fn read_documents(reader: &mut dyn Read, sink: &mut Sink<'_>) -> Result<(), Fault> {
     read(reader, Wanted::Documents, sink)
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Wanted {
-    Documents,
-    /// Runs of them may then come in [`Document::objects`].
-    Objects,
 }
 
 /// Reads JSON for as long as the stream is JSON, which is fast and needs little memory, and
@@ -91,84 +83,10 @@ fn read(reader: &mut dyn Read, wanted: Wanted, sink: &mut Sink<'_>) -> Result<()
     let Some(rest) = json::read(reader, wanted, sink)? else { return Ok(()) };
     let read = crate::text::utf8(&rest.bytes)
         .map_err(|(line, problem)| Fault::syntax(rest.first_line + line - 1, problem))
-        .and_then(|text| yaml::read(text, rest.first_line, sink));
+        .and_then(|text| yaml::read(text, rest.first_line, wanted, sink));
     // Text that began as JSON and is not YAML either was most likely meant as JSON.
     match (read, rest.as_json) {
         (Err(as_yaml), Some(as_json)) if as_yaml.is_syntax => Err(as_json),
         (read, _) => read,
     }
-}
-
-/// A problem at a place in a stream.
-#[derive(Debug)]
-pub(crate) struct Fault {
-    line: usize,
-    problem: String,
-    is_syntax: bool,
-}
-
-impl Fault {
-    pub(crate) fn new(line: usize, problem: impl ToString) -> Self {
-        Self { line, problem: problem.to_string(), is_syntax: false }
-    }
-
-    fn syntax(line: usize, problem: impl ToString) -> Self {
-        Self { is_syntax: true, ..Self::new(line, problem) }
-    }
-
-    pub(crate) fn in_file(self, name: &str) -> Error {
-        Error::input(format_args!("{name}:{}: {}", self.line, self.problem))
-    }
-}
-
-/// One top-level value as compact JSON.
-pub(crate) struct Document {
-    pub(crate) json: String,
-    pub(crate) line: usize,
-    /// The elements of a top-level `items`, which are then not in `json`. They are read one by
-    /// one, since a list may be far larger than an object, and its `kind` often comes after them.
-    items: Option<Vec<Document>>,
-    /// In place of `json`: a run of values that are already known to be objects.
-    objects: Vec<Object>,
-}
-
-impl Document {
-    fn new(json: String, line: usize) -> Self {
-        Self { json, line, items: None, objects: Vec::new() }
-    }
-
-    fn of(objects: Vec<Object>) -> Self {
-        Self { objects, ..Self::new(String::new(), 0) }
-    }
-
-    fn add_to(self, objects: &mut Vec<Object>, implied: &ItemType) -> Result<(), Fault> {
-        objects.extend(self.objects);
-        add(Json(&self.json), self.line, implied, objects)
-    }
-
-    fn split(mut self, objects: &mut Vec<Object>) -> Result<(), Fault> {
-        let Some(items) = self.items.take() else {
-            return self.add_to(objects, &ItemType::default());
-        };
-        let [api_version, kind] = Json(&self.json).pick(["apiVersion", "kind"]);
-        if let Some(implied) = ItemType::of_list(&api_version.text(), &kind.text()) {
-            return items.into_iter().try_for_each(|item| item.add_to(objects, &implied));
-        }
-        let texts = items.iter().flat_map(|item| item.objects.iter().map(Object::as_json).chain([item.json.as_str()]));
-        let items: Vec<&str> = texts.filter(|text| !text.is_empty()).collect();
-        let others = &self.json[1..];
-        let whole = format!("{{\"items\":[{}]{}{others}", items.join(","), if others == "}" { "" } else { "," });
-        add(Json(&whole), self.line, &ItemType::default(), objects)
-    }
-}
-
-fn add(json: Json<'_>, line: usize, implied: &ItemType, objects: &mut Vec<Object>) -> Result<(), Fault> {
-    if !json.exists() {
-        return Ok(());
-    }
-    match Object::identify(json, implied).map_err(|problem| Fault::new(line, problem))? {
-        Identified::Object(object) => objects.push(object),
-        Identified::List(items, implied) => items.items().try_for_each(|item| add(item, line, &implied, objects))?,
-    }
-    Ok(())
 }

@@ -119,11 +119,37 @@ fn a_long_stream_keeps_its_order_and_its_line_numbers() {
         (join(|object| format!("{object}\n").replace(":{", ":\n{")), "", "{}"),
         (join(|object| format!("---\n{object}\n")), "", "--- {}"),
         (format!("{{\"kind\": \"List\", \"items\": [\n{items}"), "null]}", "{}]}"),
+        (format!("[{}\n", join(|object| format!("{object},"))), "null]", "{}]"),
+        (
+            format!("apiVersion: v1\nitems:\n{}", join(|object| format!("- {object}\n"))),
+            "kind: List",
+            "- {}\nkind: List",
+        ),
+        (format!("kind: List\r\nitems:\r\n{}", join(|object| format!("  - {object}\r\n# - a\r\n"))), "", "  - {}"),
     ] {
         assert!(read(format!("{start}{end}")) == Ok(json!(objects)));
         let error = read(format!("{start}{fault}")).unwrap_err();
         assert!(error.starts_with(&format!("in:{}: ", start.lines().count() + 1)), "{error}");
     }
+}
+
+#[test]
+fn long_yaml_is_not_taken_apart_where_its_parts_belong_together() {
+    let items = format!("- {{pad: {}}}\n", "x".repeat(1000)).repeat(300);
+    let found = |text: String| read(text).unwrap().as_array().unwrap().clone();
+    let last = |text: String| found(text).pop().unwrap();
+    let typed = "apiVersion: v1\nkind: PodList";
+
+    assert_eq!(last(format!("{typed}\nitems:\n{items}"))["kind"], "Pod");
+    assert_eq!(last(format!("{typed}\nitems:\n- &a {{name: first}}\n{items}- *a"))["name"], "first");
+    let redefined = format!("a: &k JobList\napiVersion: v1\nitems:\n- {{b: &k PodList}}\n{items}kind: *k");
+    assert_eq!(last(redefined)["kind"], "Pod");
+    assert_eq!(found(format!("{typed}\nitems:\n{items}items: [{{}}]")).len(), 1);
+    assert_eq!(found(format!("{typed}\nitems:\n{items}---\n{typed}\nitems:\n{items}")).len(), 600);
+    assert_eq!(last(format!("apiVersion: v1\nkind: Cart\nitems:\n{items}"))["items"].as_array().unwrap().len(), 300);
+    assert_eq!(found(format!("%YAML 1.1\n---\n{YAML_B}...\n").repeat(3000)).len(), 3000);
+    // The second document is no part of the list, and so has no kind.
+    assert!(read(format!("{typed}\nitems:\n{items}- {{}}\r---\r- {{}}\n")).unwrap_err().contains("has no `kind`"));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 mod bulk;
 
-use super::{Document, Fault, Sink, Wanted};
+use super::document::{Document, Fault, Sink, Wanted};
 use crate::json::{Malformed, compact_value, skip_space};
 use crate::object::{MAX_OBJECT_BYTES, TOO_LARGE};
 use crate::text::{NOT_UTF8, count_lines};
@@ -228,7 +228,7 @@ impl Stream<'_> {
             more = self.expect(b",}", "`,` or `}`")? == b',';
         }
         self.out.push(b'}');
-        Ok(Document { items, ..self.document(0, line)? })
+        Ok(self.document(0, line)?.with_items(items))
     }
 
     fn elements(&mut self) -> Result<Vec<Document>, Fault> {

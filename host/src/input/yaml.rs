@@ -1,38 +1,28 @@
 //! Turns YAML into JSON event by event, with no tree in between.
 
-use super::{Document, Fault, Sink, scalar};
+mod bulk;
+
+use super::document::{Document, Fault, Sink, Wanted};
+use super::scalar;
 use crate::json::{Json, MAX_DEPTH, Malformed, push_string};
 use crate::object::{MAX_OBJECT_BYTES, TOO_LARGE, compact};
 use granit_parser::{Event, Options, Parser, ScalarStyle, StrInput};
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-/// How many bytes anchors and aliases may copy: this much, and ten for each byte of the stream.
+/// How many bytes anchors and aliases may copy: this much, and so many for each byte of the stream.
 const ALIAS_ALLOWANCE_BYTES: usize = 4 * MAX_OBJECT_BYTES;
+const ALIAS_BYTES_PER_BYTE: usize = 10;
 
 const TYPE_KEYS: [&str; 2] = ["\"apiVersion\"", "\"kind\""];
 
-pub(super) fn read(text: &str, first_line: usize, sink: &mut Sink<'_>) -> Result<(), Fault> {
+pub(super) fn read(text: &str, first_line: usize, wanted: Wanted, sink: &mut Sink<'_>) -> Result<(), Fault> {
     // Joining files leaves the byte-order mark of each.
     let unmarked = text.contains('\u{feff}').then(|| text.replace("\n\u{feff}", "\n").replace("\r\u{feff}", "\r"));
     let text = unmarked.as_deref().unwrap_or(text);
-    let mut options = Options::default();
-    options.set_emit_comments(false);
-    let mut reader = Reader {
-        parser: Parser::new_from_str_with_options(text, options),
-        first_line,
-        line: first_line,
-        out: String::new(),
-        keys: Vec::new(),
-        anchors: HashMap::new(),
-        alias_budget: ALIAS_ALLOWANCE_BYTES + 10 * text.len(),
-    };
-    loop {
-        match reader.next()? {
-            Event::StreamEnd => return Ok(()),
-            Event::DocumentStart(..) => reader.documents()?.into_iter().try_for_each(&mut *sink)?,
-            _ => {}
-        }
+    match (wanted == Wanted::Objects).then(|| bulk::read(text)).flatten() {
+        Some(objects) => sink(Document::of(objects)),
+        None => Reader::new(text, first_line, ALIAS_ALLOWANCE_BYTES + ALIAS_BYTES_PER_BYTE * text.len()).read(sink),
     }
 }
 
@@ -50,6 +40,30 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
+    fn new(text: &'a str, first_line: usize, alias_budget: usize) -> Self {
+        let mut options = Options::default();
+        options.set_emit_comments(false);
+        Self {
+            parser: Parser::new_from_str_with_options(text, options),
+            first_line,
+            line: first_line,
+            out: String::new(),
+            keys: Vec::new(),
+            anchors: HashMap::new(),
+            alias_budget,
+        }
+    }
+
+    fn read(mut self, sink: &mut Sink<'_>) -> Result<(), Fault> {
+        loop {
+            match self.next()? {
+                Event::StreamEnd => return Ok(()),
+                Event::DocumentStart(..) => self.documents()?.into_iter().try_for_each(&mut *sink)?,
+                _ => {}
+            }
+        }
+    }
+
     fn next(&mut self) -> Result<Event<'a>, Fault> {
         match self.parser.next_event() {
             Some(Ok((event, span))) => {
@@ -76,7 +90,7 @@ impl<'a> Reader<'a> {
             Event::SequenceStart(..) => self.elements(),
             Event::MappingStart(..) => {
                 let items = self.mapping(1, true)?;
-                Ok(vec![Document { items, ..self.document(0, line)? }])
+                Ok(vec![self.document(0, line)?.with_items(items)])
             }
             other => {
                 self.node(other, 0)?;

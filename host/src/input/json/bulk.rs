@@ -10,6 +10,9 @@ use rayon::prelude::*;
 
 const PART_BYTES: usize = 32 << 10;
 
+/// Enough for the start of a first key.
+const ALIKE_BYTES: usize = 8;
+
 /// Less is read sooner than threads are started.
 pub(super) const MIN_BYTES: usize = 256 << 10;
 
@@ -29,13 +32,15 @@ pub(super) fn read(bytes: &[u8], from: usize, separator: &[u8]) -> (Vec<Object>,
     (objects, at)
 }
 
-/// `from`, and later lines that begin with a `{` as far indented.
+/// `from`, and later lines that begin with a `{` as far indented; on one line, objects that begin alike.
 fn guess_starts(bytes: &[u8], from: usize) -> Vec<usize> {
     let indentation = bytes[..from].iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
-    let marker = [b"\n", &bytes[from - indentation..=from]].concat();
+    let (marker, lead) = match &bytes[..from - indentation] {
+        [.., b',' | b'['] => ([b"},", &bytes[from - indentation..from + ALIKE_BYTES]].concat(), 2 + indentation),
+        _ => ([b"\n", &bytes[from - indentation..=from]].concat(), 1 + indentation),
+    };
     let finder = memchr::memmem::Finder::new(&marker);
-    let next =
-        |start: &usize| Some(start + PART_BYTES + finder.find(bytes.get(start + PART_BYTES..)?)? + marker.len() - 1);
+    let next = |start: &usize| Some(start + PART_BYTES + finder.find(bytes.get(start + PART_BYTES..)?)? + lead);
     std::iter::successors(Some(from), next).collect()
 }
 
