@@ -21,8 +21,6 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<Exit> {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    grow_heaps_in_large_steps();
     arguments.judging.expressions.refuse_events()?;
     let checker = arguments.judging.builder()?.build()?;
     let objects = read_objects(&arguments.inputs)?;
@@ -36,14 +34,4 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     // The process ends here, and freeing a large input piece by piece would only delay that.
     std::mem::forget((objects, report, checker));
     Ok(exit)
-}
-
-/// glibc grows a thread's heap by a system call for each page, which also stalls the other threads.
-/// The step costs address space and no memory.
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-fn grow_heaps_in_large_steps() {
-    if rustix::process::getrlimit(rustix::process::Resource::As).current.is_none() {
-        // SAFETY: it only sets a number that the allocator reads.
-        unsafe { libc::mallopt(libc::M_TOP_PAD, 64 << 20) };
-    }
 }

@@ -1,5 +1,6 @@
 //! Parses the command line, and turns what comes of a command into the exit status.
 
+mod allocator;
 mod author;
 mod distribution;
 mod eval;
@@ -68,6 +69,7 @@ impl Exit {
 const COULD_NOT_RUN: u8 = 2;
 
 pub fn main(name: &'static str) -> ExitCode {
+    allocator::set_up();
     let matches = Arguments::command().bin_name(name).get_matches();
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     match run(arguments.command) {

@@ -109,10 +109,11 @@ pub fn parse_time(text: &str) -> Result<SystemTime, &'static str> {
 pub fn read_objects(paths: &[PathBuf]) -> Result<Vec<Object>> {
     let mut objects = Vec::new();
     for path in paths {
-        objects.append(&mut match path.as_os_str() == "-" {
+        let mut found = match path.as_os_str() == "-" {
             true => Object::read("<stdin>", std::io::stdin().lock())?,
             false => Object::read_path(path)?,
-        });
+        };
+        if objects.is_empty() { objects = found } else { objects.append(&mut found) }
     }
     Ok(objects)
 }

@@ -23,8 +23,10 @@ fn for_pods(rule: Binding) -> CheckerBuilder {
     builder().bind(rule.matching(KindMatch::new("", "Pod")))
 }
 
+/// With an empty custom section at its end, it is no longer the built-in rule.
 fn from_bytes() -> Binding {
-    Binding::new(Rule::from_bytes("mine", &include_bytes!("../builtin/always-healthy.wasm")[..]).unwrap())
+    let bytes = [&include_bytes!("../builtin/always-healthy.wasm")[..], &[0, 1, 0]].concat();
+    Binding::new(Rule::from_bytes("mine", bytes).unwrap())
 }
 
 #[test]

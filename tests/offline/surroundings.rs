@@ -22,9 +22,21 @@ fn capped_address_space_changes_neither_verdicts_nor_fuel() {
     let of_the_guest =
         |ran: Ran| ran.exits(0).json()["results"].as_array().unwrap().iter().step_by(2).cloned().collect();
     let free: Vec<Value> = of_the_guest(shell(&dir, eval, &input));
-    for kib in [1 << 20, 16 << 20] {
+    for kib in [600 << 10, 1 << 20, 1200 << 10, 16 << 20] {
         assert!(of_the_guest(shell(&dir, &format!("ulimit -v {kib}; {eval}"), &input)) == free);
     }
+}
+
+#[test]
+fn built_in_rules_are_compiled_only_under_capped_address_space_and_only_as_needed() {
+    let compiled = |cap: &str, rules: &str| {
+        let dir = Workdir::new().own_cache();
+        dir.write("kubehale.yaml", format!("rules: [{rules}]"));
+        shell(&dir, &format!("{cap} $KUBEHALE eval -"), "{apiVersion: v1, kind: ConfigMap}").exits(0);
+        fs::read_dir(dir.path("cache/compiled")).unwrap().count()
+    };
+    let (cap, script) = ("ulimit -v 4194304;", "{match: {group: acme.example, kind: Widget}, lua: return}");
+    assert_eq!([compiled("", script), compiled(cap, ""), compiled(cap, script)], [0, 1, 2]);
 }
 
 #[test]
@@ -38,6 +50,16 @@ fn a_rule_is_still_confined_under_capped_address_space() {
         let ran = shell(&dir, "ulimit -v 1048576; $KUBEHALE eval - -o json --rule guest.wasm", INPUT).exits(1);
         assert_eq!(ran.results("error/kind")[0], kind);
     }
+}
+
+#[test]
+fn memory_that_the_machine_refuses_ends_the_rule_so_that_it_cannot_judge_otherwise() {
+    let dir = Workdir::new();
+    dir.write("guest.wasm", Guest::running("(drop (memory.grow (i32.const 32768)))").bytes());
+    dir.write("kubehale.yaml", "rules: [{module: guest.wasm, limits: {memory: 3Gi}}]");
+    dir.eval("", INPUT).exits(0);
+    let ran = shell(&dir, "ulimit -v 1048576; $KUBEHALE eval - -o json", INPUT).exits(1).says("`ulimit -v`");
+    assert_eq!(ran.results("error/kind")[0], "memory-limit");
 }
 
 #[test]

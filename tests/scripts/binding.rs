@@ -152,18 +152,3 @@ fn a_mistake_in_a_crds_cel_is_an_error_and_no_other_rule_judges() {
         Workdir::new().eval("", widget("Ready") + &crd(json!({"kubehale.dev/cel": annotation}))).exits(2).says(problem);
     }
 }
-
-#[test]
-fn a_run_without_scripts_compiles_no_interpreter() {
-    let compiled = |config: &str| {
-        let dir = configured(config).own_cache();
-        dir.eval("", object("v1", "ConfigMap", "")).exits(0);
-        files_below(&dir.path("cache"))
-    };
-    assert_eq!(compiled(&format!("{WIDGETS}    lua: return")), compiled("") + 1);
-    assert_eq!(compiled(""), 1);
-}
-
-fn files_below(path: &std::path::Path) -> usize {
-    std::fs::read_dir(path).map_or(1, |entries| entries.map(|entry| files_below(&entry.unwrap().path())).sum())
-}

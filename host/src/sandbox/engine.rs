@@ -2,7 +2,7 @@
 
 mod settings;
 
-use super::limits::{DEFAULT_MEMORY_BYTES, MAX_MEMORIES, MAX_STACK_BYTES, MAX_TABLE_ELEMENTS, MAX_TABLES};
+use super::limits::{MAX_MEMORIES, MAX_STACK_BYTES, MAX_TABLE_ELEMENTS, MAX_TABLES};
 use wasmtime::{Config, Enabled, Engine, PoolingAllocationConfig};
 
 /// Instances that can exist at once; further evaluations wait for a slot.
@@ -12,13 +12,13 @@ const POOL_SLOTS: u32 = 128;
 const KEEP_RESIDENT_BYTES: usize = 2 << 20;
 
 /// An engine with a pool of instance slots; without one where address space is capped, since
-/// each slot reserves 4 GiB of it.
+/// each slot reserves 4 GiB of it. A memory then starts small, and moves if it must grow far.
 pub(super) fn create() -> wasmtime::Result<Engine> {
     Engine::new(common().allocation_strategy(pool())).or_else(|_| {
         Engine::new(
             common()
-                .memory_reservation(DEFAULT_MEMORY_BYTES)
-                .memory_reservation_for_growth(DEFAULT_MEMORY_BYTES)
+                .memory_reservation(4 << 20)
+                .memory_reservation_for_growth(32 << 20)
                 .memory_guard_size(64 << 10)
                 .gc_heap_reservation(1 << 20)
                 .gc_heap_reservation_for_growth(1 << 20)

@@ -139,8 +139,8 @@ fn within_limits(verdict: Verdict) -> Result<Verdict, RuleError> {
 }
 
 fn explain(state: &State, error: wasmtime::Error) -> RuleError {
-    if let Some(error) = error.downcast_ref::<RuleError>() {
-        return error.clone();
+    if let Some(error) = error.downcast_ref::<RuleError>().cloned().or_else(|| limits::machine_shortage(&error)) {
+        return error;
     }
     let cause = error.root_cause().to_string();
     let (kind, message) = match error.downcast_ref::<Trap>() {

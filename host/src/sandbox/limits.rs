@@ -93,9 +93,24 @@ impl MemoryMeter {
     }
 }
 
+/// The error to give if the operating system refused memory that the rule's limits allow.
+pub(super) fn machine_shortage(error: &wasmtime::Error) -> Option<RuleError> {
+    let cause = error.root_cause().to_string();
+    cause.contains("(os error ").then(|| {
+        let message =
+            format!("this process has no memory left for the rule: {cause}; raise its limits, such as `ulimit -v`");
+        RuleError::new(RuleErrorKind::MemoryLimit, message)
+    })
+}
+
 impl wasmtime::ResourceLimiter for MemoryMeter {
     fn memory_growing(&mut self, current: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
         self.grow((desired - current) as u64)
+    }
+
+    fn memory_grow_failed(&mut self, error: wasmtime::Error) -> wasmtime::Result<()> {
+        // Only a memory's own maximum refuses alike on every machine.
+        machine_shortage(&error).map_or(Ok(()), |shortage| Err(shortage.into()))
     }
 
     fn table_growing(&mut self, current: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
