@@ -25,6 +25,13 @@ pub struct CheckerBuilder {
     warnings: Vec<String>,
 }
 
+impl Checker {
+    /// Starts with the built-in rules alone.
+    pub fn builder() -> CheckerBuilder {
+        CheckerBuilder::default()
+    }
+}
+
 impl CheckerBuilder {
     /// Adds all that a `kubehale.yaml` says, and the pins of the `kubehale.lock` beside it.
     ///

@@ -9,7 +9,7 @@ use crate::kind::{self, Kind};
 use crate::lookup::{InputIndex, Related};
 use crate::settings::Settings;
 use crate::sync::lock;
-use crate::{Binding, Candidate, CheckerBuilder, Level, Lookups, Object, ObjectRef, Outcome, Report, Result, Rule};
+use crate::{Binding, Candidate, Level, Lookups, Object, ObjectRef, Outcome, Report, Result, Rule};
 use rayon::prelude::*;
 use serde::Serialize;
 use std::collections::{BTreeSet, HashMap};
@@ -24,8 +24,8 @@ const MAX_REMEMBERED_KINDS: usize = 4096;
 
 /// Judges objects. Cheap to clone, and safe to share between threads.
 ///
-/// Rules are loaded when an object first needs them, so the first call for a kind may compile for
-/// some tenths of a second; later ones take microseconds. Evaluating needs 1 MiB of free stack.
+/// Rules are loaded when an object first needs them, so the first call for a kind may compile its
+/// rule; later ones take microseconds. Evaluating needs 1 MiB of free stack.
 #[derive(Clone)]
 pub struct Checker(Arc<Inner>);
 
@@ -38,11 +38,6 @@ struct Inner {
 }
 
 impl Checker {
-    /// Starts with the built-in rules alone.
-    pub fn builder() -> CheckerBuilder {
-        CheckerBuilder::default()
-    }
-
     pub(crate) fn new(bindings: Bindings, loader: Loader, settings: Settings) -> Self {
         Self(Arc::new(Inner { bindings, loader: Arc::new(loader), settings, judges: Mutex::default() }))
     }
@@ -110,24 +105,26 @@ impl Checker {
     /// # Errors
     /// If a rule that the objects need cannot be loaded; then nothing is judged.
     pub fn evaluate_all(&self, objects: &[Object]) -> Result<Report> {
-        let definitions = kind::definitions(objects);
-        let (mut judges, mut by_kind, mut judge_of) = (Vec::new(), HashMap::new(), Vec::with_capacity(objects.len()));
-        for id in objects.iter().map(Object::id) {
-            let at = *by_kind.entry((id.api_version(), id.kind())).or_insert(judges.len());
-            if at == judges.len() {
-                let crd = definitions.get(&(id.group().to_owned(), id.kind().to_owned()));
-                let kind =
-                    crd.into_iter().fold(Kind::new(id.api_version(), id.kind()), |kind, crd| kind.defined_by(crd));
-                judges.push(self.judge_for(&kind)?);
-            }
-            judge_of.push(at);
-        }
-
-        let (related, now): (Arc<dyn Related>, _) = (Arc::new(InputIndex::new(objects)), self.now());
-        let judge = |(object, at): (&Object, usize)| judges[at].judge(object, Some(Arc::clone(&related)), now);
-        let outcomes = match objects.len() < MIN_OBJECTS_FOR_THREADS {
-            true => objects.iter().zip(judge_of).map(judge).collect(),
-            false => objects.par_iter().zip(judge_of).map(judge).collect(),
+        let input = Arc::new(InputIndex::new(objects));
+        let crds = input.kinds().filter(|(first, _)| kind::is_definition(first)).flat_map(|(_, crds)| crds);
+        let definitions = kind::definitions(crds);
+        let judges = input.kinds().map(|(first, _)| {
+            let id = first.id();
+            let crd = definitions.get(&(id.group().to_owned(), id.kind().to_owned()));
+            self.judge_for(&crd.into_iter().fold(Kind::new(id.api_version(), id.kind()), |it, crd| it.defined_by(crd)))
+        });
+        let (judges, now) = (judges.collect::<Result<Vec<_>>>()?, self.now());
+        let judge = |object: &Object| {
+            let at = input.position(object.id().api_version(), object.id().kind()).expect("it is in the input");
+            judges[at].judge(object, Some(Arc::clone(&input) as _), now)
+        };
+        let outcomes = if objects.len() < MIN_OBJECTS_FOR_THREADS {
+            objects.iter().map(judge).collect()
+        } else {
+            let outcomes = objects.par_iter().with_max_len(MIN_OBJECTS_FOR_THREADS).map(judge).collect();
+            // It holds a reference to each object, and the caller need not wait while they are let go.
+            rayon::spawn(move || drop(input));
+            outcomes
         };
         let warnings: BTreeSet<&String> = judges.iter().flat_map(Judge::warnings).collect();
         Ok(Report { outcomes, warnings: warnings.into_iter().cloned().collect(), ..Report::default() })

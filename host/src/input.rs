@@ -26,9 +26,7 @@ impl Object {
     /// ```
     pub fn read(name: &str, reader: impl Read) -> Result<Vec<Self>> {
         let mut objects = Vec::new();
-        let mut sink = |document: Document| document.split(&ItemType::default(), &mut objects);
-        read(&mut crate::text::decoded(reader), Wanted::Objects, &mut sink).map_err(|fault| fault.in_file(name))?;
-        Ok(objects)
+        read_into(&mut objects, name, reader).map(|()| objects)
     }
 
     /// Reads all objects of a file, or of the YAML and JSON files in and below a directory, by
@@ -39,10 +37,15 @@ impl Object {
         let mut objects = Vec::new();
         for path in files {
             let file = std::fs::File::open(&path).map_err(|error| unreadable(&path, error))?;
-            objects.append(&mut Self::read(&path.display().to_string(), file)?);
+            read_into(&mut objects, &path.display().to_string(), file)?;
         }
         Ok(objects)
     }
+}
+
+fn read_into(objects: &mut Vec<Object>, name: &str, reader: impl Read) -> Result<()> {
+    let mut sink = |document: Document| document.split(&ItemType::default(), objects);
+    read(&mut crate::text::decoded(reader), Wanted::Objects, &mut sink).map_err(|fault| fault.in_file(name))
 }
 
 fn unreadable(path: &Path, error: std::io::Error) -> Error {

@@ -121,9 +121,8 @@ pub(crate) fn is_definition(object: &Object) -> bool {
     object.id().kind() == "CustomResourceDefinition" && object.id().group() == "apiextensions.k8s.io"
 }
 
-/// The CustomResourceDefinitions among `objects`, by the group and kind that each defines.
-pub(crate) fn definitions(objects: &[Object]) -> HashMap<(String, String), &Object> {
-    let crds = objects.iter().filter(|object| is_definition(object));
+/// CustomResourceDefinitions by the group and kind that each defines.
+pub(crate) fn definitions<'a>(crds: impl Iterator<Item = &'a Object>) -> HashMap<(String, String), &'a Object> {
     crds.map(|crd| {
         let [group, names] = crd.json().get("spec").pick(["group", "names"]);
         ((group.text().into(), names.get("kind").text().into()), crd)

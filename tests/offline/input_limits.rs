@@ -68,6 +68,20 @@ fn managed_fields_are_dropped_wherever_and_however_they_are_written() {
 }
 
 #[test]
+fn a_stream_that_breaks_is_not_taken_for_a_shorter_one() {
+    struct BreaksOnce(bool);
+    impl Read for BreaksOnce {
+        fn read(&mut self, _: &mut [u8]) -> std::io::Result<usize> {
+            if std::mem::replace(&mut self.0, true) { Ok(0) } else { Err(std::io::Error::other("reset")) }
+        }
+    }
+    let line = format!("{JSON}\"{}\"}}\n", "x".repeat(1000));
+    for lines in [1, 3000, 5000] {
+        is_refused(line.repeat(lines).as_bytes().chain(BreaksOnce(false)), "cannot read: reset");
+    }
+}
+
+#[test]
 fn a_stream_that_never_ends() {
     is_refused(JSON.as_bytes().chain(&b"\""[..]).chain(repeat(b'x')), "larger than 4 MiB");
     is_refused(repeat(b'['), "more than 200 deep");

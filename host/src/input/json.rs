@@ -1,20 +1,23 @@
 //! Splits a stream of JSON into documents, holding only a window of it.
 
+mod ahead;
 mod bulk;
 
 use super::document::{Document, Fault, Sink, Wanted};
 use crate::json::{Malformed, compact_value, skip_space};
 use crate::object::{MAX_OBJECT_BYTES, TOO_LARGE};
 use crate::text::{NOT_UTF8, count_lines};
+use ahead::ReadAhead;
 use std::io::Read;
 
-const CHUNK_BYTES: usize = 1 << 20;
+/// The cores wait for each other at the end of each chunk.
+const CHUNK_BYTES: usize = 2 << 20;
 
 /// The most that one object may take up in the stream, indentation and `managedFields` included.
 const MAX_WINDOW_BYTES: usize = 8 * MAX_OBJECT_BYTES;
 
 /// YAML is held whole while it is read.
-const MAX_YAML_BYTES: u64 = 1 << 30;
+const MAX_YAML_BYTES: usize = 1 << 30;
 
 /// The end of a stream, from a document on that is not JSON.
 pub(super) struct Rest {
@@ -26,7 +29,7 @@ pub(super) struct Rest {
 
 pub(super) fn read(reader: &mut dyn Read, wanted: Wanted, sink: &mut Sink<'_>) -> Result<Option<Rest>, Fault> {
     let mut stream = Stream {
-        reader,
+        reader: ReadAhead::new(reader),
         wanted,
         is_newly_filled: false,
         window: Vec::new(),
@@ -55,7 +58,7 @@ pub(super) fn read(reader: &mut dyn Read, wanted: Wanted, sink: &mut Sink<'_>) -
 }
 
 struct Stream<'a> {
-    reader: &'a mut dyn Read,
+    reader: ReadAhead<'a>,
     wanted: Wanted,
     /// Reading in bulk is tried once for each window, which bounds what failing at it can cost.
     is_newly_filled: bool,
@@ -95,19 +98,19 @@ impl Stream<'_> {
         }
         // Doubling keeps the work linear although a truncated value is read again from its start.
         let wanted = pending.max(CHUNK_BYTES);
-        self.ended = self.read_up_to(wanted as u64)? < wanted;
+        self.ended = self.read_up_to(wanted)? < wanted;
         self.is_newly_filled = true;
         Ok(true)
     }
 
-    fn read_up_to(&mut self, bytes: u64) -> Result<usize, Fault> {
-        let read = (&mut *self.reader).take(bytes).read_to_end(&mut self.window);
+    fn read_up_to(&mut self, bytes: usize) -> Result<usize, Fault> {
+        let read = self.reader.append(bytes, &mut self.window);
         read.map_err(|error| Fault::new(self.line, format_args!("cannot read: {error}")))
     }
 
     fn rest(mut self, first_line: usize, as_json: Option<Fault>) -> Result<Option<Rest>, Fault> {
         let is_text = !self.window.contains(&0);
-        if is_text && !self.ended && self.read_up_to(MAX_YAML_BYTES)? as u64 == MAX_YAML_BYTES {
+        if is_text && !self.ended && self.read_up_to(MAX_YAML_BYTES)? == MAX_YAML_BYTES {
             return Err(
                 as_json.unwrap_or(Fault::new(first_line, "more than 1 GiB of YAML; use JSON, which has no limit"))
             );
@@ -199,8 +202,10 @@ impl Stream<'_> {
         if !(is_promising && std::mem::take(&mut self.is_newly_filled)) {
             return None;
         }
-        let objects;
-        (objects, self.at) = bulk::read(&self.window, self.at, separator);
+        let (ahead, objects) =
+            (if self.ended { 0 } else { CHUNK_BYTES }, || bulk::read(&self.window, self.at, separator));
+        let (objects, end) = self.reader.during(ahead, objects);
+        self.at = end;
         (!objects.is_empty()).then(|| Document::of(objects))
     }
 

@@ -3,7 +3,6 @@
 use crate::Object;
 use crate::json::{Json, MAX_DEPTH};
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 
 /// What every rule gets: the object's identity, and the fields of the SDKs' three checks.
 const ALWAYS_READ: [&str; 6] =
@@ -19,7 +18,7 @@ const SECRET_VALUES: [&[&str]; 4] = [
 
 /// The members to keep of a value; `None` keeps all of it.
 #[derive(Debug, Clone)]
-pub(crate) struct Projection(Option<BTreeMap<String, Projection>>);
+pub(crate) struct Projection(Option<Vec<(String, Projection)>>);
 
 impl Projection {
     pub(crate) fn everything() -> Self {
@@ -28,7 +27,7 @@ impl Projection {
 
     /// The paths must have passed [`split_path`].
     pub(crate) fn of<'a>(paths: impl IntoIterator<Item = &'a String>) -> Self {
-        let mut projection = Self(Some(BTreeMap::new()));
+        let mut projection = Self(Some(Vec::new()));
         for path in paths.into_iter().map(String::as_str).chain(ALWAYS_READ) {
             projection.keep(&split_path(path).unwrap_or_default());
         }
@@ -39,7 +38,11 @@ impl Projection {
         match (path.split_first(), &mut self.0) {
             (None, members) => *members = None,
             (Some((key, rest)), Some(members)) => {
-                members.entry(key.clone()).or_insert(Self(Some(BTreeMap::new()))).keep(rest)
+                let at = search(members, key).unwrap_or_else(|at| {
+                    members.insert(at, (key.clone(), Self(Some(Vec::new()))));
+                    at
+                });
+                members[at].1.keep(rest);
             }
             (Some(_), None) => {}
         }
@@ -54,9 +57,9 @@ impl Projection {
     fn write(&self, json: Json<'_>, out: &mut String) {
         match &self.0 {
             Some(members) if json.is_object() => json.rewrite(out, |member, out| {
-                let Some(projection) = members.get(&*member.key()) else { return false };
+                let Ok(at) = search(members, &member.key()) else { return false };
                 out.push_str(member.label());
-                projection.write(member.value(), out);
+                members[at].1.write(member.value(), out);
                 true
             }),
             Some(_) if json.is_array() => {
@@ -70,6 +73,11 @@ impl Projection {
             _ => out.push_str(json.0),
         }
     }
+}
+
+/// Members are sorted by the length of their keys first, which mostly spares comparing the text.
+fn search(members: &[(String, Projection)], key: &str) -> Result<usize, usize> {
+    members.binary_search_by(|(known, _)| known.len().cmp(&key.len()).then_with(|| known.as_str().cmp(key)))
 }
 
 /// The keys of a path such as `metadata.labels.app\.kubernetes\.io/name`.
