@@ -3,7 +3,7 @@
 use crate::figures::Figures;
 use crate::objects::{custom, deployment, pod, texts, widget};
 use crate::served;
-use crate::timing::micros_each;
+use crate::timing::{medians_of, micros_each};
 use anyhow::{Context, Result, ensure};
 use kubehale::{Binding, Checker, Rule, Status};
 use kubehale_tests::{Workdir, build_dir, repo};
@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use std::process::Command;
 
 const OBJECTS: usize = 400;
+const TURNS: usize = 5;
 
 const LUA: &str = include_str!("../peers/widget.lua");
 const CEL: &str =
@@ -66,14 +67,15 @@ impl Objects {
         let (rule, checker) = ours;
         let dir = Workdir::new();
         dir.write("objects.jsonl", self.texts.join("\n"));
-        let output = dir.command(build_dir().join("peers")).arg("objects.jsonl").args(peer).output()?;
-        ensure!(output.status.success(), "{}: {}", peer[0], String::from_utf8_lossy(&output.stderr));
-        let theirs: Value = serde_json::from_slice(&output.stdout)?;
         let is_healthy = |text: &String| Ok(checker.evaluate(text)?.status() == Status::Healthy);
         let healthy: Vec<bool> = self.texts.iter().map(is_healthy).collect::<Result<_>>()?;
-        ensure!(theirs["healthy"] == json!(healthy), "{} and the {rule} disagree on a {}", peer[0], self.label);
-
-        let (theirs, ours) = (theirs["micros"].as_f64().context("no time")?, micros_each(&self.texts, is_healthy)?);
+        let [theirs, ours] = medians_of(TURNS, || {
+            let output = dir.command(build_dir().join("peers")).arg("objects.jsonl").args(peer).output()?;
+            ensure!(output.status.success(), "{}: {}", peer[0], String::from_utf8_lossy(&output.stderr));
+            let theirs: Value = serde_json::from_slice(&output.stdout)?;
+            ensure!(theirs["healthy"] == json!(healthy), "{} and the {rule} disagree on a {}", peer[0], self.label);
+            Ok([theirs["micros"].as_f64().context("no time")?, micros_each(&self.texts, is_healthy)?])
+        })?;
         let what = format!("{}: {rule} {ours:.1} µs, {} {theirs:.1} µs", self.label, peer[0]);
         match target {
             Some(target) => figures.at_least(&what, theirs / ours, target, "times"),

@@ -4,7 +4,7 @@ use crate::child::{Usage, kubehale, measure};
 use crate::figures::Figures;
 use crate::objects::{custom, deployment, pod};
 use crate::served;
-use crate::timing::median_of;
+use crate::timing::medians_of;
 use anyhow::Result;
 use kubehale_tests::{Workdir, binary};
 use serde::Serialize;
@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use std::fs::File;
 use std::io::{BufWriter, Write};
 
-const RUNS: usize = 5;
+const RUNS: usize = 9;
 
 #[derive(Clone, Copy)]
 enum Form {
@@ -23,48 +23,68 @@ enum Form {
     YamlList,
 }
 
+impl Form {
+    fn name(self) -> &'static str {
+        match self {
+            Self::JsonLines => "JSON Lines",
+            Self::JsonArray => "JSON array",
+            Self::JsonList => "JSON List",
+            Self::YamlDocuments => "YAML documents",
+            Self::YamlList => "YAML List",
+        }
+    }
+}
+
 pub fn run(figures: &mut Figures) -> Result<()> {
     let dir = Workdir::new();
-    let eval = || measure(&kubehale(&dir, "eval input"), 1);
+    let eval = |file: &str| measure(&kubehale(&dir, &format!("eval {file}")), 1);
 
     let certificate = |n| custom("cert-manager.io/v1", "Certificate", n);
-    let mib = write(&dir, Form::JsonLines, (0..100_000).map(|n| [deployment, pod, certificate][n % 3](n)))?;
-    eval()?;
-    figures.at_most(
-        &format!("100,000 objects as JSON Lines, {mib:.0} MiB: peak memory"),
-        eval()?.peak_mib,
-        200.0,
-        "MiB",
-    );
+    let mixed = || (0..100_000).map(|n| [deployment, pod, certificate][n % 3](n));
+    let mib = write(&dir, "input", Form::JsonLines, mixed())?;
+    eval("input")?;
+    let what = format!("100,000 objects as JSON Lines, {mib:.0} MiB: peak memory");
+    figures.at_most(&what, eval("input")?.peak_mib, 200.0, "MiB");
     if cfg!(target_os = "linux") {
-        let on = |cores: &str| {
-            let mut command = dir.command("taskset");
-            command.args(["--cpu-list", cores]).arg(binary("kubehale")).args(["eval", "input"]);
-            median_of(RUNS, || Ok(measure(&command, 1)?.wall_ms))
-        };
-        let (one, two) = (on("0")?, on("0,1")?);
-        figures.at_least(&format!("the same on 2 cores {two:.0} ms, on 1 core {one:.0} ms"), one / two, 1.7, "times");
+        second_core(figures, &dir, Form::JsonLines.name())?;
+        for form in [Form::JsonList, Form::YamlList] {
+            write(&dir, "input", form, mixed())?;
+            second_core(figures, &dir, form.name())?;
+        }
     }
 
-    let mib = write(&dir, Form::JsonList, (0..150_000).map(pod))?;
-    let Usage { wall_ms, peak_mib, .. } = eval()?;
+    let mib = write(&dir, "input", Form::JsonList, (0..150_000).map(pod))?;
+    let Usage { wall_ms, peak_mib, .. } = eval("input")?;
     let what = format!("150,000 pods as one List, {mib:.0} MiB, in {wall_ms:.0} ms: peak memory");
     figures.at_most(&what, peak_mib, mib.floor(), "MiB");
 
-    for (name, form) in [
-        ("JSON Lines", Form::JsonLines),
-        ("JSON array", Form::JsonArray),
-        ("JSON List", Form::JsonList),
-        ("YAML documents", Form::YamlDocuments),
-        ("YAML List", Form::YamlList),
-    ] {
-        let time = |workloads: usize| {
-            write(&dir, form, (0..workloads).flat_map(workload).map(served::small))?;
-            median_of(RUNS, || Ok(eval()?.cpu_ms))
-        };
-        let (few, many) = (time(1000)?, time(10_000)?);
-        figures.at_most(&format!("{name}: 50,000 objects {many:.0} ms, 5,000 {few:.0} ms"), many / few, 11.0, "times");
+    for form in [Form::JsonLines, Form::JsonArray, Form::JsonList, Form::YamlDocuments, Form::YamlList] {
+        for (file, workloads) in [("few", 1000), ("many", 10_000)] {
+            write(&dir, file, form, (0..workloads).flat_map(workload).map(served::small))?;
+        }
+        let [few, many] = medians_of(RUNS, || Ok([eval("few")?.cpu_ms, eval("many")?.cpu_ms]))?;
+        let what = format!("{}: 50,000 objects {many:.0} ms, 5,000 {few:.0} ms", form.name());
+        figures.at_most(&what, many / few, 11.0, "times");
     }
+    Ok(())
+}
+
+/// Also shows what the second core adds for two processes that share nothing, which is the most that it can.
+fn second_core(figures: &mut Figures, dir: &Workdir, form: &str) -> Result<()> {
+    let on = |cores: &str| {
+        let mut command = dir.command("taskset");
+        command.args(["--cpu-list", cores]).arg(binary("kubehale")).args(["eval", "input"]);
+        measure(&command, 1).map(|usage| usage.wall_ms)
+    };
+    let side_by_side = || {
+        std::thread::scope(|threads| {
+            let other = threads.spawn(|| on("1"));
+            anyhow::Ok(on("0")?.midpoint(other.join().expect("it does not panic")?))
+        })
+    };
+    let [one, two, each] = medians_of(RUNS, || Ok([on("0")?, on("0,1")?, side_by_side()?]))?;
+    figures.at_least(&format!("100,000 as {form}: 1 core {one:.0} ms, 2 cores {two:.0} ms"), one / two, 1.7, "times");
+    figures.show("  the machine's own gain, with a process on each core", 2.0 * one / each, "times");
     Ok(())
 }
 
@@ -94,8 +114,8 @@ fn workload(n: usize) -> [Value; 5] {
     [deployment, replica_set, a, b, c]
 }
 
-/// Writes the file `input` as kubectl would print it, and gives its size in MiB.
-fn write(dir: &Workdir, form: Form, objects: impl Iterator<Item = Value>) -> Result<f64> {
+/// Writes a file as kubectl would print it, and gives its size in MiB.
+fn write(dir: &Workdir, file: &str, form: Form, objects: impl Iterator<Item = Value>) -> Result<f64> {
     let (start, between, end) = match form {
         Form::JsonLines => ("", "\n", "\n"),
         Form::JsonArray => ("[", ",", "]"),
@@ -105,7 +125,7 @@ fn write(dir: &Workdir, form: Form, objects: impl Iterator<Item = Value>) -> Res
         Form::YamlDocuments => ("", "\n---", "\n"),
         Form::YamlList => ("apiVersion: v1\nitems:", "", "\nkind: List\n"),
     };
-    let mut out = BufWriter::new(File::create(dir.path("input"))?);
+    let mut out = BufWriter::new(File::create(dir.path(file))?);
     for (at, object) in objects.enumerate() {
         let text = match form {
             Form::JsonLines | Form::JsonArray => object.to_string(),

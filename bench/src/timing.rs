@@ -30,8 +30,15 @@ fn processor_time() -> Duration {
 }
 
 /// The median of what `measure` returns in so many runs.
-pub fn median_of(runs: usize, measure: impl FnMut() -> Result<f64>) -> Result<f64> {
-    let mut values: Vec<f64> = std::iter::repeat_with(measure).take(runs).collect::<Result<_>>()?;
-    values.sort_by(f64::total_cmp);
-    Ok(values[runs / 2])
+pub fn median_of(runs: usize, mut measure: impl FnMut() -> Result<f64>) -> Result<f64> {
+    medians_of(runs, || Ok([measure()?])).map(|[median]| median)
+}
+
+/// The medians of several measurements that take turns, so that a slow spell of the machine falls on them alike.
+pub fn medians_of<const N: usize>(runs: usize, measure: impl FnMut() -> Result<[f64; N]>) -> Result<[f64; N]> {
+    let mut values: Vec<[f64; N]> = std::iter::repeat_with(measure).take(runs).collect::<Result<_>>()?;
+    Ok(std::array::from_fn(|at| {
+        values.sort_by(|a, b| a[at].total_cmp(&b[at]));
+        values[runs / 2][at]
+    }))
 }
