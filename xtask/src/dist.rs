@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
 use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -18,25 +18,30 @@ const COMPLETIONS: [(&str, &str); 4] =
 /// `url` is where the archive will be served from.
 pub fn run(url: Option<&str>) -> Result<()> {
     crate::shell::release()?;
-    let (dist, name) = (target_dir().join("dist"), format!("kubehale-{VERSION}-{OS}-{ARCH}"));
-    _ = fs::remove_dir_all(&dist);
-    fill(&dist.join(&name))?;
+    println!("{}", pack(&target_dir().join("release"), &target_dir().join("dist"), url)?.display());
+    Ok(())
+}
+
+/// Replaces the directory `dist` with the release of the programs in `bin`, and gives the archive's path.
+pub fn pack(bin: &Path, dist: &Path, url: Option<&str>) -> Result<PathBuf> {
+    let name = format!("kubehale-{VERSION}-{OS}-{ARCH}");
+    _ = fs::remove_dir_all(dist);
+    fill(bin, &dist.join(&name))?;
     let archive = format!("{name}.tar.gz");
-    Command::new("tar").args(["-czf", &archive, &name]).current_dir(&dist).run()?;
+    Command::new("tar").args(["-czf", &archive, &name]).current_dir(dist).run()?;
     fs::remove_dir_all(dist.join(&name))?;
 
     let sum = format!("{:x}", Sha256::digest(fs::read(dist.join(&archive))?));
     fs::write(dist.join("SHA256SUMS"), format!("{sum}  {archive}\n"))?;
     let uri = url.map_or(archive.clone(), |url| format!("{}/{archive}", url.trim_end_matches('/')));
     fs::write(dist.join("hale.yaml"), format!("{:#}\n", krew_manifest(&name, &uri, &sum)))?;
-    println!("{}", dist.join(archive).display());
-    Ok(())
+    Ok(dist.join(archive))
 }
 
-fn fill(dir: &Path) -> Result<()> {
+fn fill(bin: &Path, dir: &Path) -> Result<()> {
     ["completions", "man"].iter().try_for_each(|below| fs::create_dir_all(dir.join(below)))?;
     for program in ["kubehale", "kubectl-hale"].map(|name| format!("{name}{EXE_SUFFIX}")) {
-        fs::copy(target_dir().join("release").join(&program), dir.join(&program))?;
+        fs::copy(bin.join(&program), dir.join(&program))?;
     }
     for file in ["README.md", "LICENSE", "NOTICE"] {
         fs::copy(root().join(file), dir.join(file)).with_context(|| format!("cannot copy {file}"))?;

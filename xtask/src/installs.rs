@@ -1,11 +1,13 @@
 //! Takes the last commit as users do, outside the checkout and on stock Rust, and runs what comes of it.
 
 use crate::shell::{Run, cargo, root, target_dir};
-use crate::tools;
+use crate::{dist, tools};
 use anyhow::{Result, ensure};
 use std::fs;
 use std::path::Path;
 use std::process::Command;
+
+const KREW: &str = "sigs.k8s.io/krew/cmd/krew@v0.4.3";
 
 pub fn run() -> Result<()> {
     let scratch = tempfile::tempdir()?;
@@ -19,6 +21,7 @@ pub fn run() -> Result<()> {
     Command::new("tar").arg("-xzf").arg(archive).current_dir(dir).run()?;
     install(&dir.join("from-package"), &["--path", &dir.join(package).to_string_lossy()])?;
 
+    release(&dir.join("from-package/bin"), &dir.join("dist"))?;
     embed(&dir.join("host"), &url, commit.trim())
 }
 
@@ -35,15 +38,36 @@ fn install(dir: &Path, source: &[&str]) -> Result<()> {
         .args(["--config", "profile.quick.inherits='release'", "--config", "profile.quick.opt-level=0"])
         .args(source)
         .run()?;
-    let tools = tools::path_with(&[tools::CLUSTER])?;
-    let path = std::env::join_paths([dir.join("bin")].into_iter().chain(std::env::split_paths(&tools)))?;
-    for words in [&["kubehale"][..], &["kubectl", "hale"]] {
-        let mut eval = Command::new(words[0]);
-        eval.args(&words[1..]).arg("eval").arg(root().join("examples/apps/healthy.yaml"));
-        let table = eval.current_dir(dir).env("PATH", &path).env("KUBEHALE_CACHE", dir.join("cache")).read()?;
-        ensure!(table.ends_with("\n3 healthy\n"), "{} printed:\n{table}", words.join(" "));
-    }
+    judges(&dir.join("bin"), &["kubehale"])?;
+    judges(&dir.join("bin"), &["kubectl", "hale"])
+}
+
+/// Runs the main job with only `bin` and kubectl to find, and with an empty cache.
+fn judges(bin: &Path, words: &[&str]) -> Result<()> {
+    let path = std::env::join_paths([bin.to_owned(), tools::CLUSTER.install()?])?;
+    let cache = tempfile::tempdir()?;
+    let mut eval = Command::new(words[0]);
+    eval.args(&words[1..]).arg("eval").arg(root().join("examples/apps/healthy.yaml"));
+    let table = eval.current_dir(bin).env("PATH", &path).env("KUBEHALE_CACHE", cache.path()).read()?;
+    ensure!(table.ends_with("\n3 healthy\n"), "{} printed:\n{table}", words.join(" "));
+    let compiled = fs::read_dir(cache.path().join("compiled")).map_or(0, Iterator::count);
+    ensure!(compiled == 0, "{} had to compile its built-in rules", words.join(" "));
     Ok(())
+}
+
+/// Packs the programs in `bin`, checks the archive, and has krew install it.
+fn release(bin: &Path, dir: &Path) -> Result<()> {
+    let archive = dist::pack(bin, dir, None)?;
+    Command::new("sha256sum").args(["--check", "SHA256SUMS"]).current_dir(dir).run()?;
+    let files = Command::new("tar").arg("-tzf").arg(&archive).read()?;
+    for file in ["kubehale", "LICENSE", "THIRD-PARTY-LICENSES", "completions/_kubehale", "man/kubehale-wait.1"] {
+        ensure!(files.contains(&format!("/{file}\n")), "the archive lacks {file}:\n{files}");
+    }
+    let mut krew = Command::new("go");
+    krew.args(["run", KREW, "install", "--manifest=hale.yaml", "--archive"]).arg(archive).current_dir(dir);
+    krew.env("KREW_ROOT", dir.join("krew")).env("KREW_NO_UPGRADE_CHECK", "1");
+    krew.env("PATH", tools::path_with(&[tools::GO])?).run()?;
+    judges(&dir.join("krew/bin"), &["kubectl", "hale"])
 }
 
 /// The small host of `examples/`, as a crate that depends on a git URL.

@@ -82,7 +82,7 @@ fn home() -> Result<PathBuf> {
 
 impl Toolset {
     /// Installs the tools unless these very ones are there, and gives their `bin`.
-    fn install(&self) -> Result<PathBuf> {
+    pub fn install(&self) -> Result<PathBuf> {
         let prefix = home()?.join(self.name);
         let (stamp, wanted) = (prefix.join("kubehale-packages"), self.packages.join("\n"));
         if std::fs::read_to_string(&stamp).ok().as_ref() != Some(&wanted) {
