@@ -70,3 +70,34 @@ fn an_observer_hears_of_the_first_compile_alone() {
     }
     assert_eq!(*heard.lock().unwrap(), ["guest"]);
 }
+
+#[test]
+fn many_segments_that_become_code() {
+    let too_many = "too many data segments, table elements or globals";
+    let data = |memory: &str, address: u32| {
+        let segments = format!(r#"(data (i32.const {address}) "a")"#).repeat(50_000);
+        Guest::running("").declaring(&format!("(core module {memory} {segments})"))
+    };
+    data("(memory 1)", 64).eval("").exits(0);
+    data(r#"(import "" "" (memory 1))"#, 64).is_refused(too_many);
+    data("(memory 900)", 50 << 20).is_refused(too_many);
+    Guest::running("").with(&format!("(func $f) (elem func {})", "$f ".repeat(250_000))).is_refused(too_many);
+    Guest::running("").with(&"(global funcref (ref.func 0))".repeat(250_000)).is_refused(too_many);
+}
+
+#[test]
+fn many_instances_that_each_keep_their_elements() {
+    let module = format!("(core module $m (func) (elem func {}))", "0 ".repeat(100_000));
+    Guest::running("").declaring(&(module + &"(core instance (instantiate $m))".repeat(200))).is_refused(THE_WHOLE);
+}
+
+#[test]
+fn many_handlers_for_a_throw_to_try() {
+    let nested = |catch: &str, depth: usize| {
+        let body = format!("block $out {} {} end", format!("try_table {catch}").repeat(depth), "end ".repeat(depth));
+        Guest::running(&body).with("(tag $t)")
+    };
+    nested("(catch $t $out)", 32).eval("").exits(0);
+    nested("(catch $t $out)", 33).is_refused("more than 32 exception handlers");
+    nested("(catch $t $out) (catch_all $out)", 50).eval("").exits(0);
+}

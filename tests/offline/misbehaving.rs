@@ -59,6 +59,56 @@ fn memory_and_tables_are_limited_however_they_are_asked_for() {
 }
 
 #[test]
+fn growth_past_a_declared_maximum_fails_and_is_not_counted() {
+    let grow = "(if (i32.ne (memory.grow $own (i32.const 500)) (i32.const -1)) (then unreachable))";
+    Guest::running(&grow.repeat(4)).with("(memory $own 1 2)").eval("").exits(0);
+}
+
+#[test]
+fn handles_are_limited() {
+    Guest::running("(loop (drop (call $open)) (br 0))")
+        .declaring(
+            r#"(import "wasi:cli/stdin@0.2.0" (instance $cli
+              (export "stream" (type $stream (sub resource))) (export "get-stdin" (func (result (own $stream))))))"#,
+        )
+        .calling("open", r#"$cli "get-stdin""#, "(result i32)")
+        .breaks("trap", "handle limit");
+}
+
+/// wasmtime copies such text itself, and takes no fuel for it.
+#[test]
+fn text_cannot_be_passed_within_a_rule() {
+    let takes_text = r#"(core module $m (memory (export "m") 4) (func (export "f") (param i32 i32))
+          (func (export "r") (param i32 i32 i32 i32) (result i32) (i32.const 0)))
+        (core instance $i (instantiate $m))
+        (alias core export $i "m" (core memory $own))
+        (alias core export $i "r" (core func $r))
+        (alias core export $i "f" (core func $f))
+        (func $take (param "text" string) (canon lift (core func $f) (memory $own) (realloc $r)))"#;
+    Guest::running("").declaring(&format!("(component {takes_text})")).is_refused("composed of others");
+    Guest::running("(call $pass (i32.const 0) (i32.const 100000))")
+        .declaring(takes_text)
+        .calling("pass", "$take", "(param i32 i32)")
+        .breaks("trap", "cannot enter component instance");
+}
+
+#[test]
+fn only_stable_proposals_that_a_rule_needs_are_taken() {
+    for items in ["(memory 1 1 shared)", "(memory i64 1)", "(memory 1 (pagesize 1))", "(type (struct))"] {
+        Guest::running("").with(items).is_refused("component");
+    }
+}
+
+#[test]
+fn floating_point_is_the_same_on_every_processor() {
+    let nan = "(i32.reinterpret_f32 (f32.sqrt (f32.convert_i32_s (i32.sub (i32.const 0) (local.get $length)))))";
+    let relaxed = "(i32x4.extract_lane 0 (i32x4.relaxed_trunc_f32x4_s (f32x4.splat (f32.const 1e20))))";
+    for (value, expected) in [(nan, "0x7fc00000"), (relaxed, "0x7fffffff")] {
+        Guest::running(&format!("(if (i32.ne {value} (i32.const {expected})) (then unreachable))")).eval("").exits(0);
+    }
+}
+
+#[test]
 fn exceptions_count_as_memory() {
     let tag = format!("(tag $oops (param {}))", "i64 ".repeat(200));
     let throw = format!("(loop $again (try_table (catch_all $again) (throw $oops {})))", "(i64.const 1)".repeat(200));

@@ -40,6 +40,15 @@ fn built_in_rules_are_compiled_only_under_capped_address_space_and_only_as_neede
 }
 
 #[test]
+fn memory_that_the_machine_refuses_ends_the_evaluation() {
+    let dir = Workdir::new();
+    dir.write("guest.wasm", Guest::running("(drop (memory.grow (i32.const 40000)))").bytes());
+    dir.write("kubehale.yaml", "rules: [{module: guest.wasm, limits: {memory: 3Gi}}]");
+    let ran = shell(&dir, "ulimit -v 1048576; $KUBEHALE eval - -o json", INPUT).exits(1).says("no memory left");
+    assert_eq!(ran.results("error/kind")[0], "memory-limit");
+}
+
+#[test]
 fn a_rule_is_still_confined_under_capped_address_space() {
     for (body, kind) in [
         ("(loop (drop (memory.grow (i32.const 16))) (br 0))", "memory-limit"),

@@ -1,11 +1,14 @@
-//! Refuses a component that would take minutes or gigabytes to compile; fuel bounds only running it.
+//! Refuses a component whose cost fuel does not bound, above all one that would take minutes or
+//! gigabytes to compile.
 //!
 //! The work is estimated by counting, so every machine refuses the same components. The weights
 //! were fitted to the shapes that cost the compiler most, and one unit is about a microsecond.
 
 mod function;
+mod startup;
 
 use super::limits::{MAX_COMPILE_WORK, MAX_MEMORIES, MAX_TABLES};
+use startup::Startup;
 use wasmparser::{
     ComponentAlias, ComponentExternalKind, ComponentOuterAliasKind, ComponentTypeRef, Parser, Payload, ValidPayload,
     Validator, WasmFeatures,
@@ -20,6 +23,7 @@ const PER_DECLARED_BYTE: u64 = 10;
 pub(super) enum Refusal {
     Invalid(wasmparser::BinaryReaderError),
     TooCostly(String),
+    Composed,
 }
 
 impl From<wasmparser::BinaryReaderError> for Refusal {
@@ -33,6 +37,9 @@ impl std::fmt::Display for Refusal {
         match self {
             Self::Invalid(error) => write!(f, "the component is not valid WebAssembly: {error}"),
             Self::TooCostly(why) => write!(f, "the component would take too long or too much memory to compile: {why}"),
+            Self::Composed => f.write_str(
+                "the component is composed of others, and fuel does not count the text that they pass; build it as one",
+            ),
         }
     }
 }
@@ -44,6 +51,7 @@ struct Scope {
     linking: u64,
     /// The most of that among those defined inside it so far.
     dearest_child: u64,
+    startup: Startup,
 }
 
 #[derive(Default)]
@@ -72,6 +80,7 @@ pub(super) fn check(component: &[u8]) -> Result<(), Refusal> {
 impl Tally {
     fn count(&mut self, payload: &Payload<'_>) -> Result<(), Refusal> {
         let declared = PER_DECLARED_BYTE * payload.as_section().map_or(0, |(_, range)| range.len() as u64);
+        self.scope.startup.count(payload, declared)?;
         match payload {
             Payload::ModuleSection { .. } | Payload::ComponentSection { .. } => {
                 self.outer.push(std::mem::take(&mut self.scope));
@@ -79,12 +88,14 @@ impl Tally {
             Payload::End(_) => {
                 if let Some(outer) = self.outer.pop() {
                     let ended = std::mem::replace(&mut self.scope, outer);
-                    self.compiling += ended.linking;
-                    self.scope.dearest_child = self.scope.dearest_child.max(ended.linking);
+                    self.compiling += ended.linking + ended.startup.compiling;
+                    self.scope.dearest_child = self.scope.dearest_child.max(ended.linking + ended.startup.linking);
                 }
             }
             Payload::InstanceSection(section) => self.instantiate(section.count(), declared),
             Payload::ComponentInstanceSection(section) => self.instantiate(section.count(), declared),
+            // The inner components that toolchains emit only rename what the outermost has lifted.
+            Payload::ComponentCanonicalSection(_) if !self.outer.is_empty() => return Err(Refusal::Composed),
             Payload::ComponentCanonicalSection(section) => {
                 self.scope.linking += declared + PER_FUNCTION * u64::from(section.count());
             }
@@ -108,7 +119,7 @@ impl Tally {
             Payload::TypeSection(section) => self.compiling += declared + PER_FUNCTION * u64::from(section.count()),
             Payload::MemorySection(section) => self.memories = self.memories.saturating_add(section.count()),
             Payload::TableSection(section) => self.tables = self.tables.saturating_add(section.count()),
-            Payload::DataSection(section) => self.compiling += PER_DECLARED_BYTE * u64::from(section.count()),
+            Payload::DataSection(_) | Payload::ElementSection(_) | Payload::GlobalSection(_) => {}
             Payload::CodeSectionStart { .. } | Payload::CustomSection(_) => {}
             _ => self.compiling += declared,
         }

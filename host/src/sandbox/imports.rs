@@ -3,7 +3,6 @@
 use super::abi::Selection;
 use super::limits::{self, Limits, MemoryMeter};
 use super::log::Log;
-use super::wasi;
 use crate::lookup::{LabelSelector, Query, Related, Which};
 use crate::object::split_api_version;
 use crate::rule::{Projection, redact_secret};
@@ -43,7 +42,9 @@ pub(super) struct Call {
     pub(super) surroundings: Surroundings,
     pub(super) fuel_granted: u64,
     pub(super) log: Log,
-    pub(super) world: wasi::World,
+    /// All that WASI's clock and random numbers depend on.
+    pub(super) slept_nanos: u64,
+    pub(super) random_state: u64,
     lookups: usize,
     lookup_bytes: usize,
 }
@@ -58,9 +59,16 @@ pub(super) type Context<'a> = StoreContextMut<'a, State>;
 
 pub(super) fn is_provided(import: &str) -> bool {
     ["kubehale:rule/host@0.1.", "kubehale:rule/types@0.1."].iter().any(|prefix| import.starts_with(prefix))
-        || wasi::interface(import).is_some()
+        || wasi_interface(import).is_some()
         // The world's `use` of a type is an import too. One that is no type fails to link.
         || !import.contains(':')
+}
+
+/// `io/streams` for `wasi:io/streams@0.2.3`; `None` for what is not WASI 0.2.
+pub(super) fn wasi_interface(import: &str) -> Option<&str> {
+    const PACKAGES: [&str; 7] = ["cli", "clocks", "filesystem", "http", "io", "random", "sockets"];
+    let (interface, patch) = import.strip_prefix("wasi:")?.split_once("@0.2.")?;
+    (PACKAGES.contains(&interface.split_once('/')?.0) && patch.parse::<u32>().is_ok()).then_some(interface)
 }
 
 pub(super) fn linker(engine: &Engine) -> wasmtime::Result<Linker<State>> {

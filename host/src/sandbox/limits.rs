@@ -29,6 +29,9 @@ pub(crate) const MAX_TABLES: u32 = 16;
 pub(crate) const MAX_COMPILE_WORK: u64 = 100_000_000;
 pub(crate) const MAX_FUNCTION_WORK: u64 = 10_000_000;
 
+/// The handlers of single exception tags around one place in a function.
+pub(crate) const MAX_HANDLERS: usize = 32;
+
 /// The call stack. The thread that evaluates needs this much free, and some for the host.
 pub(crate) const MAX_STACK_BYTES: usize = 512 << 10;
 
@@ -79,9 +82,13 @@ pub(super) struct MemoryMeter {
 }
 
 impl MemoryMeter {
-    fn grow(&mut self, bytes: u64) -> wasmtime::Result<bool> {
-        self.used = self.used.saturating_add(bytes);
-        if self.used > self.limit { Err(self.exceeded().into()) } else { Ok(true) }
+    /// Growth past the maximum that a module declares fails as WebAssembly says, and is not counted.
+    fn grow(&mut self, bytes: u64, is_within_maximum: bool) -> wasmtime::Result<bool> {
+        if self.used.saturating_add(bytes) > self.limit {
+            return Err(self.exceeded().into());
+        }
+        self.used += if is_within_maximum { bytes } else { 0 };
+        Ok(is_within_maximum)
     }
 
     pub(super) fn exceeded(&self) -> RuleError {
@@ -104,8 +111,8 @@ pub(super) fn machine_shortage(error: &wasmtime::Error) -> Option<RuleError> {
 }
 
 impl wasmtime::ResourceLimiter for MemoryMeter {
-    fn memory_growing(&mut self, current: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
-        self.grow((desired - current) as u64)
+    fn memory_growing(&mut self, current: usize, desired: usize, maximum: Option<usize>) -> wasmtime::Result<bool> {
+        self.grow((desired - current) as u64, maximum.is_none_or(|maximum| desired <= maximum))
     }
 
     fn memory_grow_failed(&mut self, error: wasmtime::Error) -> wasmtime::Result<()> {
@@ -113,11 +120,11 @@ impl wasmtime::ResourceLimiter for MemoryMeter {
         machine_shortage(&error).map_or(Ok(()), |shortage| Err(shortage.into()))
     }
 
-    fn table_growing(&mut self, current: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
+    fn table_growing(&mut self, current: usize, desired: usize, maximum: Option<usize>) -> wasmtime::Result<bool> {
         if desired > MAX_TABLE_ELEMENTS {
             let message = format!("the rule grows a table past {MAX_TABLE_ELEMENTS} elements, which is the limit");
             return Err(RuleError::new(RuleErrorKind::MemoryLimit, message).into());
         }
-        self.grow(8 * (desired - current) as u64)
+        self.grow(8 * (desired - current) as u64, maximum.is_none_or(|maximum| desired <= maximum))
     }
 }

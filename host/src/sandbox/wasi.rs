@@ -6,7 +6,7 @@
 mod clocks;
 mod streams;
 
-use super::imports::{Context, State, charge};
+use super::imports::{Context, State, charge, wasi_interface};
 use super::limits::MAX_TRANSFER_BYTES;
 use crate::{RuleError, RuleErrorKind};
 use wasmtime::component::types::{ComponentFunc, ComponentItem};
@@ -14,40 +14,18 @@ use wasmtime::component::{
     Component, ComponentNamedList, Lift, Linker, LinkerInstance, Lower, Resource, ResourceType, Type, Val,
 };
 
-const PACKAGES: [&str; 7] = ["cli", "clocks", "filesystem", "http", "io", "random", "sockets"];
-
 /// The host's type for every resource. None has any state, but for which stream it is.
 struct Nothing;
 
 type Handle = Resource<Nothing>;
 
-/// The clock and the random numbers of one evaluation.
-#[derive(Default)]
-pub(super) struct World {
-    slept_nanos: u64,
-    random_state: u64,
-}
-
-impl World {
-    /// SplitMix64. Runtimes draw until they get a new number, so a constant would make them loop.
-    fn random(&mut self) -> u64 {
-        self.random_state = self.random_state.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mix = |value: u64, shift: u32, factor: u64| (value ^ (value >> shift)).wrapping_mul(factor);
-        mix(mix(mix(self.random_state, 30, 0xbf58_476d_1ce4_e5b9), 27, 0x94d0_49bb_1331_11eb), 31, 1)
-    }
-}
-
-/// `io/streams` for `wasi:io/streams@0.2.3`; `None` for what is not WASI 0.2.
-pub(super) fn interface(import: &str) -> Option<&str> {
-    let (interface, patch) = import.strip_prefix("wasi:")?.split_once("@0.2.")?;
-    (PACKAGES.contains(&interface.split_once('/')?.0) && patch.parse::<u32>().is_ok()).then_some(interface)
-}
-
 /// Defines exactly what the component imports, under the versions that it names.
 pub(super) fn link(linker: &mut Linker<State>, component: &Component) -> wasmtime::Result<()> {
     let engine = component.engine();
     for (import, item) in component.component_type().imports(engine) {
-        let (Some(interface), ComponentItem::ComponentInstance(items)) = (interface(import), item.ty) else { continue };
+        let (Some(interface), ComponentItem::ComponentInstance(items)) = (wasi_interface(import), item.ty) else {
+            continue;
+        };
         let mut instance = linker.instance(import)?;
         for (name, item) in items.exports(engine) {
             match item.ty {
@@ -85,7 +63,7 @@ impl Function<'_, '_> {
                 self.runs(|store, (length,): (u64,)| Ok((random_bytes(store, length)?,)))
             }
             ("random/random", "get-random-u64") | ("random/insecure", "get-insecure-random-u64") => {
-                self.runs(|store, (): ()| Ok((store.data_mut().call.world.random(),)))
+                self.runs(|store, (): ()| Ok((random(&mut store.data_mut().call.random_state),)))
             }
             ("random/insecure-seed", "insecure-seed") => self.gives(|| (0_u64, 0_u64)),
             ("sockets/instance-network", "instance-network") => self.gives(|| Handle::new_own(0)),
@@ -150,6 +128,13 @@ fn random_bytes(store: &mut Context<'_>, length: u64) -> wasmtime::Result<Vec<u8
         wasmtime::bail!("it asks for more than {} MiB of random bytes at once", MAX_TRANSFER_BYTES >> 20);
     }
     charge(store, length as usize)?;
-    let world = &mut store.data_mut().call.world;
-    Ok(std::iter::repeat_with(|| world.random().to_le_bytes()).flatten().take(length as usize).collect())
+    let state = &mut store.data_mut().call.random_state;
+    Ok(std::iter::repeat_with(|| random(state).to_le_bytes()).flatten().take(length as usize).collect())
+}
+
+/// SplitMix64. Runtimes draw until they get a new number, so a constant would make them loop.
+fn random(state: &mut u64) -> u64 {
+    *state = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let mix = |value: u64, shift: u32, factor: u64| (value ^ (value >> shift)).wrapping_mul(factor);
+    mix(mix(mix(*state, 30, 0xbf58_476d_1ce4_e5b9), 27, 0x94d0_49bb_1331_11eb), 31, 1)
 }

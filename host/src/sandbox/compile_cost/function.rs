@@ -1,8 +1,8 @@
 //! The work of compiling one function, which can grow with the square of its size.
 
 use super::{PER_FUNCTION, Refusal, refuse_if};
-use crate::sandbox::limits::MAX_FUNCTION_WORK;
-use wasmparser::{FuncValidator, FunctionBody, Operator, OperatorsReader, ValType, ValidatorResources};
+use crate::sandbox::limits::{MAX_FUNCTION_WORK, MAX_HANDLERS};
+use wasmparser::{Catch, FuncValidator, FunctionBody, Operator, OperatorsReader, ValType, ValidatorResources};
 
 /// Calls, and floating-point results with their NaN checks, take far more than other steps.
 const STEPS_PER_CALL: u64 = 20;
@@ -29,6 +29,8 @@ struct Block {
     /// The handlers that a call in here may reach, and the loops around it.
     handlers: u64,
     loops: u64,
+    /// Of those handlers, how many a `throw` may try in turn, for which it pays no fuel.
+    tried: usize,
     branches_to_it: u64,
     assignments_before: u64,
 }
@@ -48,6 +50,10 @@ pub(super) fn work(mut validator: FuncValidator<ValidatorResources>, body: &Func
         shape.steps += 1 + u64::from(taken.max(given)) + u64::from(computes_float) * STEPS_PER_FLOAT;
         shape.values = shape.values.max(locals + u64::from(validator.operand_stack_height()));
         shape.follow(&operator, taken.into());
+        refuse_if(
+            shape.open.last().is_some_and(|block| block.tried > MAX_HANDLERS),
+            format_args!("its function {} nests more than {MAX_HANDLERS} exception handlers", validator.index()),
+        )?;
         refuse_if(
             shape.work() > MAX_FUNCTION_WORK,
             format_args!("its function {} is too large or has too many branches; split it", validator.index()),
@@ -72,7 +78,10 @@ impl Shape {
             Operator::Loop { .. } => self.enter(4 + around.loops / 8, Block { loops: around.loops + 1, ..inner }),
             Operator::TryTable { try_table } => {
                 let handlers = around.handlers + try_table.catches.len() as u64;
-                self.enter(1 + handlers, Block { handlers, ..inner });
+                let catches_all = |catch: &Catch| matches!(catch, Catch::All { .. } | Catch::AllRef { .. });
+                let tried = try_table.catches.iter().position(catches_all);
+                let tried = tried.unwrap_or(around.tried + try_table.catches.len());
+                self.enter(1 + handlers, Block { handlers, tried, ..inner });
             }
             Operator::End => {
                 let ended = self.open.pop().unwrap_or_default();

@@ -22,16 +22,17 @@ pub(super) fn define(function: Function<'_, '_>) -> wasmtime::Result<()> {
             Ok((Datetime { seconds: store.data().call.surroundings.now.max(0) as u64, nanoseconds: 0 },))
         }),
         ("clocks/wall-clock", "resolution") => function.gives(|| Datetime { seconds: 1, nanoseconds: 0 }),
-        (_, "now") => function
-            .runs(|store, (): ()| Ok((MONOTONIC_START_NANOS.saturating_add(store.data().call.world.slept_nanos),))),
+        (_, "now") => {
+            function.runs(|store, (): ()| Ok((MONOTONIC_START_NANOS.saturating_add(store.data().call.slept_nanos),)))
+        }
         (_, "resolution") => function.gives(|| 1_u64),
         (_, "subscribe-duration") => function.runs(|store, (nanos,): (u64,)| {
-            let slept = &mut store.data_mut().call.world.slept_nanos;
+            let slept = &mut store.data_mut().call.slept_nanos;
             *slept = slept.saturating_add(nanos);
             Ok((Handle::new_own(0),))
         }),
         (_, "subscribe-instant") => function.runs(|store, (instant,): (u64,)| {
-            let slept = &mut store.data_mut().call.world.slept_nanos;
+            let slept = &mut store.data_mut().call.slept_nanos;
             *slept = instant.saturating_sub(MONOTONIC_START_NANOS).max(*slept);
             Ok((Handle::new_own(0),))
         }),
