@@ -1,7 +1,7 @@
 //! The linters and type checkers of the workspace. Those of each SDK's language run with its end-to-end tests.
 
 use crate::shell::{Run, cargo, root};
-use crate::tools;
+use crate::{notice, tools};
 use anyhow::Result;
 use std::process::Command;
 
@@ -10,6 +10,7 @@ pub fn run() -> Result<()> {
     let mut deny = Command::new("cargo-deny");
     deny.args(["--workspace", "check", "licenses", "sources"]);
     deny.current_dir(root()).env("PATH", tools::path_with(&[tools::DENY])?).run()?;
+    notice::check()?;
     let mut vet = Command::new("go");
     vet.args(["vet", "."])
         .current_dir(root().join("bench/peers"))

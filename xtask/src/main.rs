@@ -5,6 +5,7 @@ mod dist;
 mod e2e;
 mod installs;
 mod lint;
+mod notice;
 mod rules;
 mod shell;
 mod tools;
