@@ -33,7 +33,7 @@ pub async fn start(config: Option<PathBuf>, metrics: Arc<Metrics>) -> Result<wat
 fn load(config: Option<&Path>) -> kubehale::Result<Checker> {
     let builder = config.into_iter().try_fold(Checker::builder().user_cache(), |it, path| it.config_file(path))?;
     builder.warnings().iter().for_each(|warning| tracing::warn!(warning, "in the config"));
-    let checker = builder.build()?;
+    let checker = builder.on_registry_warning(|warning| tracing::warn!(warning, "from a registry")).build()?;
     checker.load_rules()?;
     Ok(checker)
 }

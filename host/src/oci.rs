@@ -12,6 +12,7 @@ mod key;
 mod layout;
 mod provider;
 mod registry;
+mod reply;
 mod resolver;
 mod signature;
 mod store;

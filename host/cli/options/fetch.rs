@@ -31,7 +31,8 @@ pub struct FetchOptions {
 impl FetchOptions {
     pub fn apply(&self, builder: CheckerBuilder) -> Result<CheckerBuilder> {
         // A config, which is read later, has its own lock file.
-        let builder = builder.lock_file("kubehale.lock").offline(self.offline).on_download(output::downloading);
+        let builder = builder.lock_file("kubehale.lock").offline(self.offline);
+        let builder = builder.on_download(output::downloading).on_registry_warning(output::warning);
         let builder = self.trust.iter().try_fold(builder, |builder, source| builder.trust(source))?;
         let builder = self.ca_file.iter().try_fold(builder, CheckerBuilder::ca_file)?;
         let builder = self.mirror.iter().try_fold(builder, |builder, mirror| match mirror.split_once('=') {

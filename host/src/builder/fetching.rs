@@ -2,9 +2,14 @@
 
 use super::CheckerBuilder;
 use crate::Result;
-use crate::fetch::{Mirror, Pem, Progress, Repository, Server, Trust};
+use crate::fetch::{Mirror, Observer, Pem, Repository, Server, Trust};
+use crate::sync::lock;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
+
+/// A registry could word its warning anew in each reply.
+const MAX_WARNINGS: usize = 32;
 
 /// Fetching needs the feature `oci`. It blocks, and like other registry clients it reads Docker's
 /// config, the proxy variables and the system's certificates.
@@ -54,7 +59,20 @@ impl CheckerBuilder {
         mut self,
         start: impl Fn(&str, Option<u64>) -> P + Send + Sync + 'static,
     ) -> Self {
-        self.fetch.progress = Some(Progress(Arc::new(move |name, size| Box::new(start(name, size)))));
+        self.fetch.progress = Some(Observer(Arc::new(move |name, size| Box::new(start(name, size)))));
+        self
+    }
+
+    /// Calls `tell` once with each warning that a registry sends, such as that a repository is
+    /// deprecated. Escape the text before it reaches a terminal.
+    pub fn on_registry_warning(mut self, tell: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        let told = Mutex::new(HashSet::new());
+        self.fetch.on_warning = Some(Observer(Arc::new(move |warning: String| {
+            let mut told = lock(&told);
+            if told.len() < MAX_WARNINGS && told.insert(warning.clone()) {
+                tell(&warning);
+            }
+        })));
         self
     }
 

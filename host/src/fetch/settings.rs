@@ -13,7 +13,8 @@ pub(crate) struct FetchSettings {
     pub(crate) servers: Vec<Server>,
     pub(crate) lock_file: Option<PathBuf>,
     pub(crate) is_offline: bool,
-    pub(crate) progress: Option<Progress>,
+    pub(crate) progress: Option<Observer<StartProgress>>,
+    pub(crate) on_warning: Option<Observer<dyn Fn(String) + Send + Sync>>,
 }
 
 /// A file of keys or certificates.
@@ -65,12 +66,18 @@ impl Mirror {
 /// Is told a download's name and size, and gives what is then told the bytes received so far.
 type StartProgress = dyn Fn(&str, Option<u64>) -> Box<dyn FnMut(u64)> + Send + Sync;
 
-#[derive(Clone)]
-pub(crate) struct Progress(pub(crate) Arc<StartProgress>);
+/// A function of the user's.
+pub(crate) struct Observer<F: ?Sized>(pub(crate) Arc<F>);
 
-impl fmt::Debug for Progress {
+impl<F: ?Sized> Clone for Observer<F> {
+    fn clone(&self) -> Self {
+        Self(Arc::clone(&self.0))
+    }
+}
+
+impl<F: ?Sized> fmt::Debug for Observer<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Progress")
+        f.write_str("Observer")
     }
 }
 

@@ -2,7 +2,9 @@
 
 use crate::rule::MAX_COMPONENT_BYTES;
 use crate::{Digest, Error, Result, Rule};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::collections::BTreeMap;
 
 pub(super) const MANIFEST_TYPE: &str = "application/vnd.oci.image.manifest.v1+json";
@@ -43,7 +45,12 @@ impl Descriptor {
     }
 }
 
-/// An image manifest or an index.
+/// The entries of an index. One with a digest other than SHA-256 is passed over, and hides no other.
+pub(super) fn entries_of(index: &Value) -> impl Iterator<Item = Descriptor> {
+    index["manifests"].as_array().into_iter().flatten().filter_map(|entry| Descriptor::deserialize(entry).ok())
+}
+
+/// An image manifest, or an index that was named in place of one.
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct OciManifest {
@@ -52,7 +59,7 @@ pub(super) struct OciManifest {
     pub(super) config: Option<Descriptor>,
     layers: Option<Vec<Descriptor>>,
     #[serde(skip_serializing)]
-    pub(super) manifests: Option<Vec<Descriptor>>,
+    manifests: Option<IgnoredAny>,
     #[serde(skip_serializing)]
     pub(super) subject: Option<Descriptor>,
 }

@@ -1,12 +1,12 @@
 //! Answers a registry's challenge, with the credentials of `docker login` if there are any.
 
-use super::http::{Http, Reply, Request, may_lead};
+use super::http::{Http, Request, may_lead};
+use super::reply::{Reply, unquoted};
 use crate::fetch::Repository;
 use crate::{Error, Result};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use docker_credential::{CredentialRetrievalError as Problem, DockerCredential as Credential};
-use serde_json::Value;
 use std::fs::File;
 use std::io::BufReader;
 use std::path::PathBuf;
@@ -50,38 +50,51 @@ impl Login {
         repository: &Repository,
         actions: &str,
     ) -> Result<Option<String>> {
-        let mut challenges = refusal.headers.get_all("www-authenticate").iter().filter_map(|value| value.to_str().ok());
-        let Some(bearer) = challenges.find_map(bearer_parameters) else { return Ok(self.basic()) };
+        let Some(bearer) = bearer_parameters(refusal) else { return Ok(self.basic()) };
         let parameter =
-            |name: &str| bearer.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| *value);
+            |name: &str| bearer.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str());
         let realm = parameter("realm").and_then(|realm| realm.parse::<Url>().ok());
         let realm =
             realm.ok_or_else(|| Error::rule(format_args!("{} asks for a token, but not from where", self.host)))?;
-        let mut request = Request::get(may_lead(&refusal.url, realm).map_err(Error::rule)?, MAX_TOKEN_REPLY_BYTES);
+        let realm = may_lead(&refusal.url, realm).map_err(Error::rule)?;
 
-        // One token serves the whole job, unless the registry knows the repository by another name.
+        // One token serves the whole job. The registry may know the repository by another name.
         let own = format!("repository:{}:", repository.path);
-        let scope =
-            parameter("scope").filter(|scope| !scope.starts_with(&own)).map_or(format!("{own}{actions}"), Into::into);
-        let wanted = parameter("service").map(|service| ("service", service)).into_iter().chain([("scope", &*scope)]);
-        let form;
-        if let Ok(Credential::IdentityToken(token)) = &self.credential {
-            let grant = [("grant_type", "refresh_token"), ("refresh_token", token), ("client_id", "kubehale")];
-            form = form_urlencoded::Serializer::new(String::new()).extend_pairs(wanted).extend_pairs(grant).finish();
-            request.method = Method::POST;
-            request.content = Some(("application/x-www-form-urlencoded", form.as_bytes()));
-        } else {
-            request.url.query_pairs_mut().extend_pairs(wanted);
-            request.authorization = self.basic();
-        }
-        let reply = http.send(&request)?;
-        let granted: Value = serde_json::from_slice(&reply.body).unwrap_or_default();
+        let for_the_job = format!("{own}{actions}");
+        let asked = parameter("scope").filter(|scopes| !scopes.trim().is_empty()).unwrap_or(&own).split_whitespace();
+        let scopes: Vec<&str> = asked.map(|scope| if scope.starts_with(&own) { &for_the_job } else { scope }).collect();
+        let reply = self.ask_for_token(http, realm, parameter("service"), &scopes)?;
+        let granted = reply.json();
         let token =
             ["token", "access_token"].iter().filter_map(|key| granted[key].as_str()).find(|token| !token.is_empty());
         match token.filter(|_| reply.status.is_success()) {
             Some(token) => Ok(Some(format!("Bearer {token}"))),
             None => Err(Error::rule(format_args!("no token is granted: {}; {}", reply.refusal(), self.advice()))),
         }
+    }
+
+    /// By OAuth for an identity token, if the service has that; else by the request that every service takes.
+    fn ask_for_token(&self, http: &Http<'_>, realm: Url, service: Option<&str>, scopes: &[&str]) -> Result<Reply> {
+        let (mut request, service) =
+            (Request::get(realm, MAX_TOKEN_REPLY_BYTES), service.map(|name| ("service", name)));
+        if let Ok(Credential::IdentityToken(token)) = &self.credential {
+            let scopes = scopes.join(" ");
+            let grant = [
+                ("scope", &*scopes),
+                ("grant_type", "refresh_token"),
+                ("refresh_token", token),
+                ("client_id", "kubehale"),
+            ];
+            let form =
+                form_urlencoded::Serializer::new(String::new()).extend_pairs(service).extend_pairs(grant).finish();
+            let content = Some(("application/x-www-form-urlencoded", form.as_bytes()));
+            let reply = http.send(&Request { method: Method::POST, content, ..request.clone() })?;
+            if !matches!(reply.status.as_u16(), 404 | 405) {
+                return Ok(reply);
+            }
+        }
+        request.url.query_pairs_mut().extend_pairs(service).extend_pairs(scopes.iter().map(|scope| ("scope", scope)));
+        http.send(&Request { authorization: self.basic(), ..request })
     }
 }
 
@@ -110,29 +123,28 @@ fn credential(host: &str) -> Result<Credential, String> {
 }
 
 /// The parameters of `Bearer realm="…",service=…`, and of any challenge after it in the header.
-fn bearer_parameters(header: &str) -> Option<Vec<(&str, &str)>> {
-    let mut is_quoted = false;
-    let parts = header.split(|c| {
-        is_quoted ^= c == '"';
-        c == ',' && !is_quoted
-    });
-    let mut parts = parts.map(str::trim);
+fn bearer_parameters(refusal: &Reply) -> Option<Vec<(&str, String)>> {
+    let mut parts = refusal.list("www-authenticate");
     let first =
         parts.find_map(|part| part.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")))?.1;
     let pairs = [first].into_iter().chain(parts).filter_map(|part| part.split_once('='));
-    Some(pairs.map(|(key, value)| (key.trim(), value.trim().trim_matches('"'))).collect())
+    Some(pairs.map(|(key, value)| (key.trim(), unquoted(value))).collect())
 }
 
 #[cfg(test)]
 mod tests {
-    use super::bearer_parameters;
+    use super::{Reply, bearer_parameters};
 
     #[test]
     fn a_challenge_may_quote_commas_and_follow_another() {
         let header =
-            r#"Basic realm="a, Bearer b", bearer realm="https://t.example/?a=b", scope="r:a:pull,push",service=r"#;
+            r#"Basic realm="a\", Bearer b", bearer realm="https:\/\/t.example/?a=b", scope="r:a:pull,push",service=r"#;
         let parameters = [("realm", "https://t.example/?a=b"), ("scope", "r:a:pull,push"), ("service", "r")];
-        assert_eq!(bearer_parameters(header).unwrap(), parameters);
-        assert_eq!(bearer_parameters(r#"Basic realm="Bearer x""#), None);
+        let challenge = |header| Reply::with("www-authenticate", header);
+        assert_eq!(
+            bearer_parameters(&challenge(header)).unwrap(),
+            parameters.map(|(key, value)| (key, value.to_owned()))
+        );
+        assert_eq!(bearer_parameters(&challenge(r#"Basic realm="Bearer x""#)), None);
     }
 }

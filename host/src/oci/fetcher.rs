@@ -1,9 +1,9 @@
 //! Publishes rules, fetches them ahead of their use, and pins their tags.
 
-use super::artifact::{Artifact, Package};
+use super::artifact::Artifact;
 use super::layout::Layout;
 use super::registry::Registry;
-use super::resolver::Resolver;
+use super::resolver::{Fetched, Resolver};
 use super::signature;
 use crate::fetch::{Annotated, FetchSettings, LockFile, Reference, Remote, is_tag};
 use crate::kind::is_definition;
@@ -119,21 +119,7 @@ impl Fetcher {
     }
 
     fn pull_one(&self, remote: &Remote, layout: Option<&Layout>) -> Result<Pulled> {
-        let resolver = self.resolver();
-        let (package, reference, stored) = match remote {
-            Remote::Web { url, digest } => {
-                let rule = resolver.download(url, *digest)?;
-                let stored = resolver.store.iter().try_for_each(|store| store.blobs.write(*digest, rule.bytes()));
-                (Package { artifact: Artifact::of_rule(&rule), rule, signatures: Vec::new() }, None, stored)
-            }
-            Remote::Oci(reference) | Remote::OfCrd(reference) => {
-                let reference = self.settings.pinned(reference)?;
-                let (package, is_new) = resolver.package(&reference, matches!(remote, Remote::OfCrd(_)), true)?;
-                let mut store = resolver.store.iter().filter(|_| is_new);
-                let stored = store.try_for_each(|store| store.write(&package, &reference.repository));
-                (package, Some(reference), stored)
-            }
-        };
+        let Fetched { package, reference, stored } = self.resolver().fetch(remote, true)?;
         layout.map_or(stored, |layout| layout.write(&package, reference.as_ref()))?;
         Ok(Pulled {
             reference: reference.map_or_else(|| remote.to_string(), |reference| reference.to_string()),

@@ -1,21 +1,20 @@
 //! Requests that are bounded in size and time, retried, and careful where they are redirected.
 
 use super::connection::{self, MAX_TIME, PATIENCE, host_of};
+use super::reply::Reply;
 use crate::fetch::{FetchSettings, is_loopback, without_secrets};
-use crate::text::clip;
 use crate::{Error, Result};
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::io::{self, Read};
 use std::time::{Duration, Instant};
-use ureq::http::{self, HeaderMap, Method, StatusCode};
+use ureq::http::{self, Method};
 use ureq::{Agent, Body};
 use url::{Origin, Url};
 
 const ATTEMPTS: u32 = 4;
 /// Doubles with each attempt.
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
-const MAX_RETRY_AFTER: Duration = Duration::from_secs(10);
 const MAX_REDIRECTS: usize = 10;
 /// Below this average a reply is given up, so that one byte now and then cannot hold a run.
 const MIN_BYTES_PER_SECOND: u64 = 16 << 10;
@@ -39,38 +38,6 @@ pub(super) struct Request<'a> {
 impl Request<'_> {
     pub(super) fn get(url: Url, limit: u64) -> Self {
         Self { method: Method::GET, url, accept: "*/*", authorization: None, content: None, limit, shown_as: None }
-    }
-}
-
-pub(super) struct Reply {
-    /// After redirects.
-    pub(super) url: Url,
-    pub(super) status: StatusCode,
-    pub(super) headers: HeaderMap,
-    pub(super) body: Vec<u8>,
-}
-
-impl Reply {
-    pub(super) fn header(&self, name: &str) -> Option<&str> {
-        self.headers.get(name)?.to_str().ok()
-    }
-
-    pub(super) fn location(&self) -> Option<Url> {
-        self.url.join(self.header("location")?).ok()
-    }
-
-    /// The status, with the explanation that a registry gives.
-    pub(super) fn refusal(&self) -> String {
-        let body: serde_json::Value = serde_json::from_slice(&self.body).unwrap_or_default();
-        let said = body["errors"][0]["message"].as_str().map(|message| format!(" ({})", clip(message, 200)));
-        format!("{} answers {}{}", host_of(&self.url), self.status, said.unwrap_or_default())
-    }
-
-    /// How long to wait at least, if asking again may help.
-    fn retry_after(&self) -> Option<Duration> {
-        let seconds = self.header("retry-after").and_then(|seconds| seconds.parse().ok()).unwrap_or(0);
-        matches!(self.status.as_u16(), 408 | 429 | 500 | 502..=504)
-            .then(|| Duration::from_secs(seconds).min(MAX_RETRY_AFTER))
     }
 }
 
@@ -152,7 +119,9 @@ impl<'a> Http<'a> {
             status if status.is_success() => self.read(body, request, &host)?,
             _ => self.read(body, &Request::get(url.clone(), MAX_ERROR_BYTES), &host).unwrap_or_default(),
         };
-        Ok(Reply { url: url.clone(), status: head.status, headers: head.headers, body })
+        let reply = Reply { url: url.clone(), status: head.status, headers: head.headers, body };
+        self.settings.on_warning.iter().for_each(|tell| reply.warnings().for_each(|warning| tell.0(warning)));
+        Ok(reply)
     }
 
     fn agent(&self, url: &Url, uploads: bool) -> Result<Agent, String> {

@@ -1,6 +1,6 @@
 //! An OCI image layout: the directory that carries rules across an air gap.
 
-use super::artifact::{Descriptor, INDEX_TYPE, MAX_MANIFEST_BYTES, OciManifest, Package};
+use super::artifact::{Descriptor, INDEX_TYPE, MAX_MANIFEST_BYTES, OciManifest, Package, entries_of};
 use super::blobs::{Blobs, read_file};
 use super::provider::{Provider, Upstream};
 use super::signature;
@@ -82,9 +82,7 @@ impl Layout {
     }
 
     fn entries(&self) -> Result<Vec<Descriptor>> {
-        let index = self.index()?;
-        let entries = index["manifests"].as_array().into_iter().flatten();
-        Ok(entries.filter_map(|entry| serde_json::from_value(entry.clone()).ok()).collect())
+        Ok(entries_of(&self.index()?).collect())
     }
 }
 

@@ -10,6 +10,9 @@ use std::fmt::Display;
 const MAX_OTHER_BLOBS: usize = 64;
 const MAX_OTHER_BYTES: u64 = 4 << 20;
 
+pub(super) const OF_A_COMPONENT: &str = "this is the digest of a component, as `kubehale build` prints it; \
+    a reference takes that of the OCI manifest, which `kubehale push` prints";
+
 /// A registry, a layout or the store. What it gives is not yet checked.
 pub(super) trait Provider {
     fn manifest(&self, digest: Digest) -> Result<Vec<u8>>;
@@ -39,7 +42,11 @@ pub(super) struct Order<'a> {
 
 /// Checks the manifest, then the signature, and only then asks for the component.
 pub(super) fn take(provider: &dyn Provider, order: &Order<'_>) -> Result<Package> {
-    let mut artifact = Artifact::parse(checked("manifest", provider.manifest(order.digest)?, order.digest)?)?;
+    let json = provider.manifest(order.digest)?;
+    if json.starts_with(b"\0asm") {
+        return Err(Error::rule(OF_A_COMPONENT));
+    }
+    let mut artifact = Artifact::parse(checked("manifest", json, order.digest)?)?;
     let layer = artifact.manifest.component()?.clone();
     let mut signatures = Vec::new();
     if order.is_whole || !order.keys.is_empty() {
@@ -58,7 +65,7 @@ pub(super) fn take(provider: &dyn Provider, order: &Order<'_>) -> Result<Package
             })?;
         }
     }
-    let bytes = checked("layer", provider.blob(&layer)?, layer.digest)?;
+    let bytes = take_blob("layer", provider, &layer)?;
     let rule = Rule::of_digest(order.name, bytes, layer.digest)?;
     if order.is_whole {
         take_blobs(provider, &mut artifact, Some(layer.digest))?;
@@ -84,9 +91,19 @@ fn take_blobs(provider: &dyn Provider, artifact: &mut Artifact, except: Option<D
             left.checked_sub(descriptor.size).filter(|_| artifact.blobs.len() < MAX_OTHER_BLOBS).ok_or_else(|| {
                 Error::rule("beside a component, a manifest may name 64 blobs of 4 MiB in all, and this one names more")
             })?;
-        artifact.blobs.push((descriptor.digest, checked("blob", provider.blob(descriptor)?, descriptor.digest)?));
+        artifact.blobs.push((descriptor.digest, take_blob("blob", provider, descriptor)?));
     }
     Ok(())
+}
+
+fn take_blob(what: &str, provider: &dyn Provider, descriptor: &Descriptor) -> Result<Vec<u8>> {
+    let bytes = checked(what, provider.blob(descriptor)?, descriptor.digest)?;
+    match (bytes.len() as u64, descriptor.size) {
+        (actual, stated) if actual == stated => Ok(bytes),
+        (actual, stated) => Err(Error::rule(format_args!(
+            "the {what} has {actual} bytes, but its manifest says {stated}; publish the rule again"
+        ))),
+    }
 }
 
 pub(super) fn checked(what: &str, bytes: Vec<u8>, expected: Digest) -> Result<Vec<u8>> {

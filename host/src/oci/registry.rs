@@ -1,9 +1,10 @@
 //! One repository, by the OCI distribution protocol.
 
-use super::artifact::{Artifact, Descriptor, INDEX_TYPE, MANIFEST_TYPE, MAX_MANIFEST_BYTES, OciManifest};
+use super::artifact::{Artifact, Descriptor, INDEX_TYPE, MANIFEST_TYPE, MAX_MANIFEST_BYTES, entries_of};
 use super::auth::Login;
-use super::http::{Failure, Http, Reply, Request, may_lead};
-use super::provider::{Provider, Upstream};
+use super::http::{Failure, Http, Request, may_lead};
+use super::provider::{OF_A_COMPONENT, Provider, Upstream};
+use super::reply::Reply;
 use super::signature;
 use crate::fetch::{FetchSettings, Repository, is_loopback};
 use crate::{Digest, Error, Result, Rule};
@@ -14,6 +15,9 @@ use url::Url;
 
 const DOCKER_TYPES: &str =
     "application/vnd.docker.distribution.manifest.v2+json, application/vnd.docker.distribution.manifest.list.v2+json";
+
+const UPLOAD_ATTEMPTS: usize = 2;
+const MAX_PAGES_OF_REFERRERS: usize = 16;
 
 /// A smaller blob arrives before a progress bar could be read.
 const MIN_BYTES_FOR_PROGRESS: u64 = 4 << 10;
@@ -53,21 +57,32 @@ impl<'a> Registry<'a> {
         }
     }
 
+    /// A registry may not take the rest of an upload that broke off, so one that fails is begun again.
     fn upload(&self, digest: Digest, bytes: &[u8]) -> Result<()> {
         const OCTETS: &str = "application/octet-stream";
-        if self
-            .send(Request { method: Method::HEAD, ..self.request(&format!("blobs/{digest}"), 0)? })?
-            .status
-            .is_success()
-        {
-            return Ok(());
+        let mut result = Ok(());
+        for _ in 0..UPLOAD_ATTEMPTS {
+            if self.has_blob(digest)? {
+                return Ok(());
+            }
+            let start = self.request("blobs/uploads/", MAX_MANIFEST_BYTES)?;
+            let started = self.require(Request { method: Method::POST, content: Some((OCTETS, b"")), ..start })?;
+            let url = started.location().ok_or_else(|| Error::rule("the registry does not say where to upload"))?;
+            let session = Request::get(may_lead(&started.url, url).map_err(Error::rule)?, MAX_MANIFEST_BYTES);
+            let mut whole = Request { method: Method::PUT, content: Some((OCTETS, bytes)), ..session.clone() };
+            whole.url.query_pairs_mut().append_pair("digest", &digest.to_string());
+            result = self.successful(self.send(whole)?).map(drop);
+            if result.is_ok() {
+                break;
+            }
+            _ = self.send(Request { method: Method::DELETE, ..session });
         }
-        let start = self.request("blobs/uploads/", MAX_MANIFEST_BYTES)?;
-        let started = self.require(Request { method: Method::POST, content: Some((OCTETS, b"")), ..start.clone() })?;
-        let url = started.location().ok_or_else(|| Error::rule("the registry does not say where to upload"))?;
-        let mut url = may_lead(&started.url, url).map_err(Error::rule)?;
-        url.query_pairs_mut().append_pair("digest", &digest.to_string());
-        self.require(Request { method: Method::PUT, url, content: Some((OCTETS, bytes)), ..start }).map(drop)
+        result
+    }
+
+    fn has_blob(&self, digest: Digest) -> Result<bool> {
+        let request = Request { method: Method::HEAD, ..self.request(&format!("blobs/{digest}"), 0)? };
+        Ok(self.send(request)?.status.is_success())
     }
 
     fn base(&self) -> Result<&Url> {
@@ -93,8 +108,12 @@ impl<'a> Registry<'a> {
         url(if speaks_tls { "https" } else { "http" }, &format!("{path}/"))
     }
 
+    fn url(&self, path: &str) -> Result<Url> {
+        self.base()?.join(&format!("./{path}")).map_err(Error::rule)
+    }
+
     fn request(&self, path: &str, limit: u64) -> Result<Request<'static>> {
-        Ok(Request::get(self.base()?.join(&format!("./{path}")).map_err(Error::rule)?, limit))
+        Ok(Request::get(self.url(path)?, limit))
     }
 
     /// Meets a challenge once. Neither is one from another host met, nor is that host shown a token.
@@ -131,23 +150,42 @@ impl<'a> Registry<'a> {
         Err(Error::rule(format_args!("{}; {advice}", reply.refusal())))
     }
 
-    fn ask_for_manifest(&self, path: &str) -> Result<Reply> {
+    fn ask_for_manifest(&self, url: Url) -> Result<Reply> {
         let accept = format!("{MANIFEST_TYPE}, {INDEX_TYPE}, {DOCKER_TYPES}");
-        self.send(Request { accept: &accept, ..self.request(path, MAX_MANIFEST_BYTES)? })
+        self.send(Request { accept: &accept, ..Request::get(url, MAX_MANIFEST_BYTES) })
     }
 
     /// `None` if there is none. Registries say that, or that they lack the endpoint, in many ways.
-    fn optional_manifest(&self, path: &str) -> Result<Option<Vec<u8>>> {
-        match self.ask_for_manifest(path)? {
+    fn optional_manifest(&self, url: Url) -> Result<Option<Reply>> {
+        match self.ask_for_manifest(url)? {
             reply if matches!(reply.status.as_u16(), 400..=406 | 501) => Ok(None),
-            reply => self.successful(reply).map(|reply| Some(reply.body)),
+            reply => self.successful(reply).map(Some),
         }
+    }
+
+    /// The entries of a list of referrers that may be signatures; on each page, the newest first.
+    fn referrers(&self, path: &str) -> Result<Vec<Digest>> {
+        let (mut digests, mut url) = (Vec::new(), self.url(path)?);
+        for _ in 0..MAX_PAGES_OF_REFERRERS {
+            let Some(page) = self.optional_manifest(url)? else { break };
+            let listed: Vec<Digest> =
+                entries_of(&page.json()).filter(signature::may_be_behind).map(|it| it.digest).collect();
+            digests.extend(listed.into_iter().rev().take(signature::MAX_MANIFESTS));
+            let Some(next) = page.next_page() else { break };
+            url = may_lead(&page.url, next).map_err(Error::rule)?;
+        }
+        Ok(digests)
     }
 }
 
 impl Provider for Registry<'_> {
     fn manifest(&self, digest: Digest) -> Result<Vec<u8>> {
-        Ok(self.successful(self.ask_for_manifest(&format!("manifests/{digest}"))?)?.body)
+        let reply = self.ask_for_manifest(self.url(&format!("manifests/{digest}"))?)?;
+        // Some registries find the blob, and then fail to read it as a manifest.
+        if matches!(reply.status.as_u16(), 404 | 500) && self.has_blob(digest).unwrap_or(false) {
+            return Err(Error::rule(format_args!("{}; it seems that {OF_A_COMPONENT}", reply.refusal())));
+        }
+        Ok(self.successful(reply)?.body)
     }
 
     fn blob(&self, Descriptor { digest, size, .. }: &Descriptor) -> Result<Vec<u8>> {
@@ -159,21 +197,21 @@ impl Provider for Registry<'_> {
         let mut digests: Vec<Digest> = Vec::new();
         // Without the referrers API, clients keep the same list under a tag.
         for path in [format!("referrers/{subject}"), format!("manifests/sha256-{}", subject.hex())] {
-            let index = self.optional_manifest(&path)?.and_then(|json| OciManifest::parse(&json).ok()?.manifests);
-            for referrer in index.iter().flatten().rev().filter(|referrer| signature::may_be_behind(referrer)) {
-                if digests.len() < signature::MAX_MANIFESTS && !digests.contains(&referrer.digest) {
-                    digests.push(referrer.digest);
+            for digest in self.referrers(&path)? {
+                if digests.len() < signature::MAX_MANIFESTS && !digests.contains(&digest) {
+                    digests.push(digest);
                 }
             }
         }
         let names = digests.iter().map(Digest::to_string).chain([signature::tag_of(subject)]);
-        names.filter_map(|name| self.optional_manifest(&format!("manifests/{name}")).transpose()).collect()
+        let manifest = |name| Ok(self.optional_manifest(self.url(&format!("manifests/{name}"))?)?.map(|it| it.body));
+        names.map(manifest).filter_map(Result::transpose).collect()
     }
 }
 
 impl Upstream for Registry<'_> {
     fn resolve(&self, tag: &str) -> Result<Digest> {
-        Ok(Digest::of(&self.successful(self.ask_for_manifest(&format!("manifests/{tag}"))?)?.body))
+        Ok(Digest::of(&self.successful(self.ask_for_manifest(self.url(&format!("manifests/{tag}"))?)?)?.body))
     }
 }
 

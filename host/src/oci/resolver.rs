@@ -1,6 +1,6 @@
 //! Decides where a rule is taken from: the store, else its mirrors, else where it is named.
 
-use super::artifact::Package;
+use super::artifact::{Artifact, Package};
 use super::http::{Http, Request};
 use super::key::PublicKey;
 use super::layout::Layout;
@@ -14,7 +14,15 @@ use std::path::Path;
 
 pub(crate) struct Resolver<'a> {
     settings: &'a FetchSettings,
-    pub(super) store: Option<Store>,
+    store: Option<Store>,
+}
+
+pub(super) struct Fetched {
+    pub(super) package: Package,
+    /// With its digest. A rule from a web server has none.
+    pub(super) reference: Option<Reference>,
+    /// Whether the store, if there is one, now holds it.
+    pub(super) stored: Result<()>,
 }
 
 impl<'a> Resolver<'a> {
@@ -24,22 +32,31 @@ impl<'a> Resolver<'a> {
 
     /// A store that cannot be written only means that the rule is fetched again next time.
     pub(crate) fn load(&self, remote: &Remote) -> Result<Rule> {
-        let reference = match remote {
+        Ok(self.fetch(remote, false)?.package.rule)
+    }
+
+    /// A whole package has every blob and signature, for use elsewhere.
+    pub(super) fn fetch(&self, remote: &Remote, is_whole: bool) -> Result<Fetched> {
+        match remote {
             Remote::Web { url, digest } => {
                 let rule = self.download(url, *digest)?;
-                self.store.iter().for_each(|store| _ = store.blobs.write(*digest, rule.bytes()));
-                return Ok(rule);
+                let stored = self.store.iter().try_for_each(|store| store.blobs.write(*digest, rule.bytes()));
+                let package = Package { artifact: Artifact::of_rule(&rule), rule, signatures: Vec::new() };
+                Ok(Fetched { package, reference: None, stored })
             }
-            Remote::Oci(reference) | Remote::OfCrd(reference) => self.settings.pinned(reference)?,
-        };
-        let (package, is_new) = self.package(&reference, matches!(remote, Remote::OfCrd(_)), false)?;
-        self.store.iter().filter(|_| is_new).for_each(|store| _ = store.write(&package, &reference.repository));
-        Ok(package.rule)
+            Remote::Oci(reference) | Remote::OfCrd(reference) => {
+                let reference = self.settings.pinned(reference)?;
+                let (package, is_new) = self.package(&reference, matches!(remote, Remote::OfCrd(_)), is_whole)?;
+                let mut store = self.store.iter().filter(|_| is_new);
+                let stored = store.try_for_each(|store| store.write(&package, &reference.repository));
+                Ok(Fetched { package, reference: Some(reference), stored })
+            }
+        }
     }
 
     /// The rule of a pinned reference, and whether the store lacks it. A whole one comes from the
     /// store only offline, since signatures may have been added.
-    pub(super) fn package(&self, reference: &Reference, is_of_crd: bool, is_whole: bool) -> Result<(Package, bool)> {
+    fn package(&self, reference: &Reference, is_of_crd: bool, is_whole: bool) -> Result<(Package, bool)> {
         let (repository, digest) = (&reference.repository, reference.digest.expect("the reference is pinned"));
         let keys = self.settings.keys_for(repository).into_iter().map(PublicKey::read).collect::<Result<Vec<_>>>()?;
         let keys: Vec<PublicKey> = keys.into_iter().flatten().collect();
@@ -100,7 +117,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// A component from a web server, unless the store or a directory has it.
-    pub(super) fn download(&self, url: &str, digest: Digest) -> Result<Rule> {
+    fn download(&self, url: &str, digest: Digest) -> Result<Rule> {
         let (name, limit) = (without_secrets(url), MAX_COMPONENT_BYTES as u64);
         let rule = |bytes| Rule::of_digest(&name, checked("component", bytes, digest)?, digest);
         if let Some(Ok(rule)) = self.store.as_ref().map(|store| store.blobs.read(digest, limit).and_then(rule)) {

@@ -4,18 +4,11 @@ use crate::support::*;
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
 use kubehale_tests::{Registry, Server, Workdir, search_path};
-use serde_json::{Value, json};
+use serde_json::json;
 use std::os::unix::fs::PermissionsExt;
 
 const LOGIN: &str = "acme:sesame";
 const HTPASSWD: &str = "acme:$2b$04$VSMZwsHBTcC7crOqb2WXJOL1re.iDRyulMX.HodwVqmBykbwc5UYS\n";
-
-fn with_docker_config(config: Value) -> Workdir {
-    let dir = user();
-    dir.write("docker/config.json", format!("\u{feff}{config}"));
-    let path = dir.path("docker");
-    dir.env("DOCKER_CONFIG", path)
-}
 
 fn logged_in(host: &str, login: &str) -> Workdir {
     with_docker_config(json!({"auths": {host: {"auth": STANDARD.encode(login)}}}))

@@ -86,3 +86,42 @@ fn a_crd_that_cannot_be_read_is_reported_as_skipped() {
     assert!(ran.results("rule/skipped")[0].is_string());
     dir.kubehale("check -f w.json --require-rule").exits(2).says("cannot tell whether the CRD");
 }
+
+#[test]
+fn the_controller_fetches_the_rule_of_a_trusted_crd_and_follows_the_annotation() {
+    let (vendor, namespace, registry) = (user(), Cluster::shared().namespace(), Registry::start());
+    let (group, repository) = (namespace.group(), format!("{}/acme/widget", registry.host));
+    let key = key_pair(&vendor, "vendor");
+    let release = |version: &str| {
+        rebuild(&vendor, &format!("{{name: widget, version: {version}, match: [{{group: {group}, kind: Widget}}]}}"));
+        push(&vendor, &repository)
+    };
+    let (signed, unsigned) = (release("1.0.0"), release("2.0.0"));
+    sign(&vendor, "vendor", FORMATS[0], &signed);
+
+    namespace.install_controller("");
+    let trust = json!({"trust": [{"source": format!("oci://{}/acme/", registry.host), "key": key}]});
+    namespace.write("rules/kubehale.yaml", trust.to_string());
+    let _replica = namespace.start_controller("");
+    let widget = format!("{}/w", namespace.install(&crd(&group, &signed)));
+    let mut target = json!({"apiVersion": format!("{group}/v1"), "kind": "Widget"});
+    namespace.apply(json!({"apiVersion": target["apiVersion"], "kind": "Widget", "metadata": {"name": "w"}, "spec": {"replicas": 2}}));
+    let ready = |replicas: u32| {
+        let status = json!({"readyReplicas": replicas, "conditions": [{"type": "Ready", "status": "True"}]});
+        namespace.set_status(&widget, status);
+    };
+    let until = |field: &str, text: &str| {
+        let path = format!(r#"{{.status.conditions[?(@.type=="Ready")].{field}}}"#);
+        namespace.until(&format!("get hc shop -o jsonpath={path}"), |found| found.contains(text));
+    };
+    ready(1);
+    target["name"] = "w".into();
+    namespace.apply(namespace.health_check("shop", json!({"targets": [target]})));
+    until("reason", "ScalingUp");
+    ready(2);
+    until("status", "True");
+
+    namespace.apply(crd(&group, &unsigned));
+    until("message", "it has no signature");
+    until("status", "Unknown");
+}

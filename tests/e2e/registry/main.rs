@@ -6,6 +6,7 @@ mod annotation;
 mod faults;
 mod live;
 mod lock;
+mod protocol;
 mod publish;
 mod signatures;
 mod support;

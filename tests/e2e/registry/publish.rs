@@ -87,3 +87,14 @@ fn only_a_terminal_sees_a_progress_bar() {
     dir.run(&on_terminal, "").says("fetching acme/widget");
     assert_eq!(user().kubehale(&pull).exits(0).stderr, "");
 }
+
+#[test]
+fn the_components_digest_in_a_reference_is_pointed_out() {
+    let (dir, registry) = (user(), Registry::start());
+    let reference = registry.push_widget(&dir, "acme/widget");
+    let mistaken = format!("--rule {}", reference.replace(digest_of(&reference), &layer_digest()));
+    let hint = "this is the digest of a component";
+    is_refused(&dir, &mistaken, hint);
+    dir.kubehale(&format!("pull {reference}")).exits(0);
+    dir.eval(&format!("{mistaken} --offline"), WIDGET).exits(2).says(hint);
+}

@@ -13,6 +13,13 @@ pub fn user() -> Workdir {
     NOWHERE.as_proxy_of(Workdir::new()).own_cache().env("COSIGN_PASSWORD", "")
 }
 
+pub fn with_docker_config(config: Value) -> Workdir {
+    let dir = user();
+    dir.write("docker/config.json", format!("\u{feff}{config}"));
+    let path = dir.path("docker");
+    dir.env("DOCKER_CONFIG", path)
+}
+
 pub fn component() -> Vec<u8> {
     std::fs::read(repo("examples/widget/rust/rule.wasm")).unwrap()
 }
