@@ -4,7 +4,7 @@ use super::live::{ConnectionOptions, block_on};
 use super::options::RuleOptions;
 use super::output::{self, Format, Table};
 use anyhow::{Result, bail};
-use kubehale::{Candidate, Checker, ErrorKind, Level};
+use kubehale::{Candidate, Checker, ErrorKind, KindMatch, Level};
 use std::time::Duration;
 
 /// A kubeconfig often names a cluster that is long gone.
@@ -46,7 +46,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         None => checker.which(group, version, kind)?,
     };
     if candidates[0].level() == Level::Generic {
-        suggest(&checker, kind)?;
+        suggest(&checker, group, kind)?;
     }
     match arguments.output {
         Format::Json => output::json(&serde_json::json!({"winner": candidates[0], "beats": candidates[1..]})),
@@ -99,11 +99,18 @@ fn module(candidate: &Candidate) -> String {
     candidate.origin().map_or(candidate.module().into(), |origin| format!("{} ({origin})", candidate.module()))
 }
 
-/// `which deployment` is more likely a slip than a question about the core group.
-fn suggest(checker: &Checker, kind: &str) -> Result<()> {
-    let rules = checker.rules()?;
-    let namesakes = rules.iter().map(Candidate::pattern).filter(|pattern| pattern.kind().eq_ignore_ascii_case(kind));
-    let namesakes: Vec<String> = namesakes.map(ToString::to_string).collect();
+/// `which deployment` and `which apps/Deploymnt` are more likely slips than questions about such kinds.
+fn suggest(checker: &Checker, group: &str, kind: &str) -> Result<()> {
+    let is_near = |known: &str, asked: &str| {
+        strsim::osa_distance(&known.to_lowercase(), &asked.to_lowercase()) <= 1 + known.len() / 10
+    };
+    let is_meant = |pattern: &&KindMatch| {
+        let is_in_group = group.is_empty() || is_near(pattern.group(), group);
+        pattern.kind().eq_ignore_ascii_case(kind)
+            || (is_in_group && pattern.kind() != "*" && is_near(pattern.kind(), kind))
+    };
+    let namesakes: Vec<String> =
+        checker.rules()?.iter().map(Candidate::pattern).filter(is_meant).map(ToString::to_string).collect();
     if !namesakes.is_empty() {
         output::warning(&format!("no rule names this kind; did you mean {}?", namesakes.join(" or ")));
     }

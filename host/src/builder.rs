@@ -8,7 +8,7 @@ use crate::config::Config;
 use crate::fetch::{FetchSettings, LOCK_FILE_NAME};
 use crate::sandbox::CompileObserver;
 use crate::settings::Settings;
-use crate::{Binding, Checker, Error, Ignore, Level, Result, Rule, Status};
+use crate::{Binding, Checker, Ignore, Level, Result, Rule, Status};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -127,12 +127,8 @@ impl CheckerBuilder {
     /// manifest tells cannot be read.
     pub fn build(self) -> Result<Checker> {
         let bindings = Bindings::new(self.bindings, self.settings.revision.as_deref());
-        let mut loader = Loader::new(self.cache_dir, self.fetch);
-        loader.on_compile = self.on_compile;
-        for bound in bindings.iter().filter(|bound| bound.level < Level::Builtin) {
-            bound.matches(&loader)?.into_iter().try_for_each(|pattern| pattern.check().map_err(Error::config))?;
-        }
-        crate::binding::script::check_all(&bindings, &loader)?;
+        let loader = Loader::new(self.cache_dir, self.fetch, self.on_compile);
+        bindings.check(&loader)?;
         Ok(Checker::new(bindings, loader, self.settings))
     }
 }

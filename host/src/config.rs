@@ -95,7 +95,11 @@ impl Entry {
         let cel = self.cel.as_ref().map(|cel| cel.binding(file));
         let condition = self.condition.as_ref().map(|condition| condition.binding(file));
         let mut scripts = [lua, cel, condition].into_iter().flatten();
+        let is_path = |lua: &Spanned<String>| matches!(lua.value.split_whitespace().collect::<Vec<_>>()[..], [word] if word.ends_with(".lua"));
         let mistake = match (&self.module, scripts.next(), scripts.next()) {
+            _ if self.lua.as_ref().is_some_and(is_path) => {
+                "`lua` holds a script, not the name of one; paste it after `lua: |`, or save it as DIR/GROUP/KIND/health.lua and write `import: [DIR]`"
+            }
             (Some(_), None, _) if self.check_generation.is_some() => {
                 "`checkGeneration` is for `lua`, `cel` and `condition`; a module takes `params`"
             }

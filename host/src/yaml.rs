@@ -21,14 +21,14 @@ pub(crate) fn read_text(path: &Path) -> Result<String, String> {
 
 /// The file's one document; `None` if it holds only comments and empty documents.
 pub(crate) fn parse<T: DeserializeOwned>(name: &str, text: &str) -> Result<Option<T>, String> {
-    let mut documents: Vec<T> = serde_saphyr::from_multiple(text).map_err(|error| explain(name, &error))?;
+    let mut documents: Vec<T> = serde_saphyr::from_multiple(text).map_err(|error| explain::<T>(name, text, &error))?;
     match documents.len() {
         0 | 1 => Ok(documents.pop()),
         count => Err(format!("{name}: holds {count} YAML documents; join them into one")),
     }
 }
 
-fn explain(name: &str, error: &serde_saphyr::Error) -> String {
+fn explain<T: DeserializeOwned>(name: &str, text: &str, error: &serde_saphyr::Error) -> String {
     let error = error.without_snippet();
     let place = error.location().map_or(name.to_owned(), |at| format!("{name}:{}:{}", at.line(), at.column()));
     if let serde_saphyr::Error::SerdeUnknownField { field, expected, .. } = error
@@ -39,9 +39,29 @@ fn explain(name: &str, error: &serde_saphyr::Error) -> String {
             expected.join(", ")
         );
     }
+    match error {
+        serde_saphyr::Error::Unexpected { expected: "sequence start", .. } => {
+            return format!("{place}: expected a list; put the entries in [brackets], or start each with `- `");
+        }
+        serde_saphyr::Error::Unexpected { expected: "mapping start", location } => {
+            let keys = keys_at::<T>(text, location).map(|keys| format!("; the keys here are {keys}"));
+            return format!("{place}: expected a map{}", keys.unwrap_or_default());
+        }
+        _ => {}
+    }
     let message = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
     let problem = message.rsplit_once(" at line ").map_or(message.as_str(), |(problem, _)| problem);
     format!("{place}: {problem}")
+}
+
+/// The keys of the map that belongs in place of a scalar. serde tells them only when it meets another key.
+fn keys_at<T: DeserializeOwned>(text: &str, scalar: &serde_saphyr::Location) -> Option<String> {
+    let start = scalar.span().byte_offset()? as usize;
+    let (before, after) = (text.get(..start)?, text.get(start + scalar.span().byte_len()? as usize..)?);
+    match serde_saphyr::from_multiple::<T>(&format!("{before}{{'?': 0}}{after}")).err()?.without_snippet() {
+        serde_saphyr::Error::SerdeUnknownField { field, expected, .. } if field == "?" => Some(expected.join(", ")),
+        _ => None,
+    }
 }
 
 /// A mapping, or a list of at least one. Unlike an untagged enum, it keeps the errors of `T`.

@@ -103,6 +103,31 @@ fn a_mistake_names_its_line_and_the_way_out() {
 }
 
 #[test]
+fn text_in_place_of_a_list_a_map_or_a_script_is_explained() {
+    for (config, message) in [
+        ("import: ok.yaml", "1:9: expected a list; put the entries in [brackets]"),
+        ("rules: {module: a.wasm}", "1:8: expected a list"),
+        ("trust: ['oci://é.example/']", "1:9: expected a map; the keys here are source, key"),
+        ("rules:\n- cel: a == 'é'\n  match: {}", "2:8: expected a map; the keys here are current, inProgress, failed"),
+        ("rules: [{lua: ./health.lua}]", "1: `lua` holds a script, not the name of one"),
+    ] {
+        let dir = Workdir::new();
+        dir.write("kubehale.yaml", config).eval("", INGRESS).exits(2).says(&format!("kubehale.yaml:{message}"));
+    }
+}
+
+#[test]
+fn which_points_out_a_misspelt_kind_and_not_a_new_one() {
+    let which = |kind: &str| Workdir::new().kubehale(&format!("which {kind}")).exits(0);
+    for kind in ["apps/Deploymnt", "app/Deployment", "deployments", "aps/Depolyment"] {
+        which(kind).says("did you mean apps/Deployment");
+    }
+    for kind in ["acme.example/Widget", "acme.example/Pad", "apps/Widget"] {
+        assert_eq!(which(kind).stderr, "");
+    }
+}
+
+#[test]
 fn a_rule_that_cannot_be_loaded_never_falls_through_and_is_not_read_unless_needed() {
     let dir = Workdir::new();
     dir.write("kubehale.yaml", OVERRIDE.replace("builtin:always-healthy", "absent.wasm"));

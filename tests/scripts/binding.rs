@@ -148,6 +148,8 @@ fn a_mistake_in_a_crds_cel_is_an_error_and_no_other_rule_judges() {
         ("failed: 'false'\ncurrent: a == == b", "CRD widgets.acme.example: kubehale.dev/cel:2:15: "),
         ("currently: a", "did you mean `current`"),
         ("", "holds no expression"),
+        ("status.phase == 'Ready'", r#"write `current: "EXPRESSION"`"#),
+        ("!has(status.error)", r#"write `current: "EXPRESSION"`"#),
     ] {
         Workdir::new().eval("", widget("Ready") + &crd(json!({"kubehale.dev/cel": annotation}))).exits(2).says(problem);
     }

@@ -222,3 +222,11 @@ fn an_import_that_can_judge_nothing_is_a_warning() {
         importing(&file, &widget("Ready")).exits(0).says("this script is for no kind");
     }
 }
+
+#[test]
+fn a_script_under_another_key_is_pointed_out() {
+    let settings = older(&["acme.example/Widget"]).replace("health.lua:", "health:") + "a.example/B: {actions: x}";
+    let ran = importing(&config_map(json!({"resource.customizations": settings})), &widget("Ready"));
+    let ran = ran.says("acme.example/Widget has the key `health`").says("goes under `health.lua`");
+    assert!(!ran.stderr.contains("a.example/B"));
+}

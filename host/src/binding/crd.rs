@@ -1,8 +1,8 @@
 //! The rule that a kind's CustomResourceDefinition names.
 
-use super::precedence::rank;
+use super::ranked::{Ranked, rank};
 use super::script;
-use super::{Binding, Bound, Level, Loader, Ranked, Source};
+use super::{Binding, Bound, Level, Loader, Source};
 use crate::fetch::{Annotated, Remote};
 use crate::kind::Kind;
 use crate::sync::lock;
@@ -11,20 +11,10 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 /// What a CRD says of its kind's rule.
-pub(super) enum Named<T> {
-    Nothing,
-    /// It names a rule that may not be used, for this reason.
-    Refused(String),
-    Rule(T),
-}
-
-/// The binding that a CRD asks for. It has the default limits and sees no Secret's values.
-fn binding_of(crd: &Object, loader: &Loader) -> Result<Named<Binding>> {
-    Ok(match loader.fetch_settings().annotation_of(crd)? {
-        Annotated::Trusted(reference) => Named::Rule(Binding::of(Source::Remote(Remote::OfCrd(reference), None))),
-        Annotated::Untrusted(why) => script::of_crd(crd)?.map_or(Named::Refused(why), Named::Rule),
-        Annotated::No => script::of_crd(crd)?.map_or(Named::Nothing, Named::Rule),
-    })
+pub(super) struct Named {
+    pub(super) rule: Option<Ranked>,
+    /// Why the rule that it would rather have may not be used. Its expressions stand in, if it has any.
+    pub(super) skipped: Option<String>,
 }
 
 /// The latest binding of each group and kind, so that its rule is loaded once.
@@ -32,13 +22,17 @@ fn binding_of(crd: &Object, loader: &Loader) -> Result<Named<Binding>> {
 pub(super) struct CrdRules(Mutex<HashMap<(String, String), Arc<Bound>>>);
 
 impl CrdRules {
-    pub(super) fn find(&self, loader: &Loader, kind: &Kind, crd: &Object) -> Result<Named<Ranked>> {
+    /// The rule has the default limits and sees no Secret's values.
+    pub(super) fn find(&self, loader: &Loader, kind: &Kind, crd: &Object) -> Result<Named> {
         let origin = format!("CRD {}", crd.id().name());
-        let binding = match binding_of(crd, loader).map_err(|error| error.at(&origin))? {
-            Named::Rule(binding) => Binding { origin: Some(origin), ..binding },
-            Named::Refused(why) => return Ok(Named::Refused(why)),
-            Named::Nothing => return Ok(Named::Nothing),
+        let expressions = || script::of_crd(crd).map_err(|error| error.at(&origin));
+        let (binding, skipped) = match loader.fetch_settings().annotation_of(crd).map_err(|error| error.at(&origin))? {
+            Annotated::Trusted(reference) => (Some(Binding::of(Source::Remote(Remote::OfCrd(reference), None))), None),
+            Annotated::Untrusted(why) => (expressions()?, Some(why)),
+            Annotated::No => (expressions()?, None),
         };
+        let Some(binding) = binding else { return Ok(Named { rule: None, skipped }) };
+        let binding = Binding { origin: Some(origin), ..binding };
         let key = (kind.group().to_owned(), kind.name.clone());
         let is_same =
             |known: &Binding| known.source.to_string() == binding.source.to_string() && known.params == binding.params;
@@ -48,8 +42,7 @@ impl CrdRules {
             None => Arc::new(confined(binding, kind, loader)?),
         };
         lock(&self.0).insert(key, Arc::clone(&bound));
-        let ranked = rank(&bound, loader, kind.group(), Some(kind.version()), &kind.name)?;
-        Ok(ranked.map_or(Named::Nothing, Named::Rule))
+        Ok(Named { rule: rank(&bound, loader, kind.group(), Some(kind.version()), &kind.name)?, skipped })
     }
 }
 

@@ -1,116 +1,14 @@
 //! Which of the rules that match a kind judges it.
 
 use super::crd::{CrdRules, Named};
-use super::{Binding, Bound, Loader, Source};
-use crate::fetch::Annotated;
+use super::ranked::{Ranked, best_first, rank};
+use super::script::INTERPRETERS;
+use super::{Binding, Bound, Level, Loader, Source};
 use crate::kind::Kind;
-use crate::rule::{Specificity, builtin};
+use crate::rule::builtin;
 use crate::{Error, KindMatch, Result};
-use serde::Serialize;
-use std::cmp::Reverse;
-use std::fmt;
+use rayon::prelude::*;
 use std::sync::Arc;
-
-/// Where a binding comes from. An earlier level wins over a later one, however closely that fits.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Level {
-    /// An expression flag such as `--success`, or [`CheckerBuilder::bind_all`](crate::CheckerBuilder::bind_all).
-    Expression,
-    /// `--rule`, or [`CheckerBuilder::bind`](crate::CheckerBuilder::bind).
-    Flag,
-    /// The config's `rules`.
-    Config,
-    /// A file of Argo CD or Flux that is imported.
-    Import,
-    /// An imported directory of Argo CD's scripts, which yields to `argocd-cm` as it does there.
-    ImportedLibrary,
-    /// The rule that the kind's CustomResourceDefinition names.
-    Crd,
-    /// A rule that comes with kubehale.
-    Builtin,
-    /// The rule for kinds that no other matches.
-    Generic,
-}
-
-impl fmt::Display for Level {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
-/// A rule with one of the patterns that it is bound to.
-#[derive(Debug, Clone, Serialize)]
-pub struct Candidate {
-    rule: String,
-    level: Level,
-    #[serde(rename = "match")]
-    pattern: KindMatch,
-    module: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    origin: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) skipped: Option<String>,
-}
-
-impl Candidate {
-    /// The rule's name.
-    pub fn rule(&self) -> &str {
-        &self.rule
-    }
-
-    /// Where the binding comes from.
-    pub fn level(&self) -> Level {
-        self.level
-    }
-
-    /// The kinds that it is bound to.
-    pub fn pattern(&self) -> &KindMatch {
-        &self.pattern
-    }
-
-    /// The path or reference of its component.
-    pub fn module(&self) -> &str {
-        &self.module
-    }
-
-    /// The file and line of the binding, if it was written in one.
-    pub fn origin(&self) -> Option<&str> {
-        self.origin.as_deref()
-    }
-
-    /// Why the rule of the kind's CustomResourceDefinition does not judge in its place.
-    pub fn skipped(&self) -> Option<&str> {
-        self.skipped.as_deref()
-    }
-
-    pub(crate) fn new(bound: &Bound, pattern: &KindMatch, loader: &Loader) -> Result<Self> {
-        Ok(Self {
-            rule: bound.rule(loader)?.name().into(),
-            level: bound.level,
-            pattern: pattern.clone(),
-            module: bound.binding.source.to_string(),
-            origin: bound.binding.origin.clone(),
-            skipped: None,
-        })
-    }
-}
-
-/// A binding that matches a kind, with its pattern that fits best.
-pub(crate) struct Ranked {
-    pub(crate) bound: Arc<Bound>,
-    pub(crate) pattern: KindMatch,
-    pub(crate) fit: Specificity,
-}
-
-impl fmt::Display for Ranked {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Binding { source, origin, .. } = &self.bound.binding;
-        write!(f, "{source}")?;
-        origin.iter().try_for_each(|origin| write!(f, " ({origin})"))
-    }
-}
 
 /// The binding that judges a kind.
 pub(crate) struct Choice {
@@ -144,20 +42,32 @@ impl Bindings {
         self.by_level.iter()
     }
 
+    /// Fails on a pattern that could never match, or a syntax error in a script, though no object may ever need it.
+    pub(crate) fn check(&self, loader: &Loader) -> Result<()> {
+        for bound in self.iter().filter(|bound| bound.level < Level::Builtin) {
+            bound.matches(loader)?.into_iter().try_for_each(|pattern| pattern.check().map_err(Error::config))?;
+        }
+        let scripts: Vec<_> = self.iter().filter(|bound| bound.binding.is_script()).collect();
+        let check = |bound: &&Arc<Bound>| bound.program(loader, 0).map(drop);
+        // Compiling uses the same threads, so each interpreter is compiled before they are all taken.
+        let firsts = INTERPRETERS.map(|name| scripts.iter().find(|bound| bound.binding.source.is_builtin(name)));
+        firsts.into_iter().flatten().try_for_each(check)?;
+        match scripts.len() < 16 {
+            true => scripts.iter().try_for_each(check),
+            false => scripts.par_iter().map(check).collect::<Vec<_>>().into_iter().collect(),
+        }
+    }
+
     /// Fetches the rule of the kind's CRD only if that is to judge.
     pub(crate) fn choose(&self, loader: &Loader, kind: &Kind) -> Result<Choice> {
         let winner = self.winner(loader, kind.group(), Some(kind.version()), &kind.name)?;
         let is_open = winner.bound.level > Level::Crd && !is_kubernetes_own(&winner);
         let (winner, skipped, warns) = match (&kind.crd, &kind.crd_unreadable) {
-            (Some(crd), _) if is_open => match self.of_crds.find(loader, kind, crd)? {
-                Named::Rule(named) => match loader.fetch_settings().annotation_of(crd)? {
-                    // Its expressions stand in for the rule that it would rather have.
-                    Annotated::Untrusted(why) => (named, Some(why), true),
-                    _ => (named, None, false),
-                },
-                Named::Refused(why) => (winner, Some(why), true),
-                Named::Nothing => (winner, None, false),
-            },
+            (Some(crd), _) if is_open => {
+                let Named { rule, skipped } = self.of_crds.find(loader, kind, crd)?;
+                let warns = skipped.is_some();
+                (rule.unwrap_or(winner), skipped, warns)
+            }
             (None, Some(why)) if is_open => {
                 let warns = winner.bound.level == Level::Generic || !loader.fetch_settings().trust.is_empty();
                 let kind = KindMatch::new(kind.group(), &kind.name);
@@ -190,7 +100,7 @@ impl Bindings {
     pub(crate) fn ranking_for(&self, loader: &Loader, kind: &Kind) -> Result<Vec<Ranked>> {
         let mut ranking = self.ranking(loader, kind.group(), Some(kind.version()), &kind.name)?;
         if let Some(crd) = kind.crd.as_ref().filter(|_| !ranking.iter().any(is_kubernetes_own))
-            && let Named::Rule(named) = self.of_crds.find(loader, kind, crd)?
+            && let Some(named) = self.of_crds.find(loader, kind, crd)?.rule
         {
             ranking.insert(ranking.partition_point(|ranked| ranked.bound.level < Level::Crd), named);
         }
@@ -210,6 +120,7 @@ impl Bindings {
             }
             found.extend(rank(bound, loader, group, version, kind)?);
         }
+        // The generic rule matches every kind.
         Ok(best_first(found, group, kind)?.swap_remove(0))
     }
 
@@ -230,34 +141,4 @@ impl Bindings {
 fn is_kubernetes_own(ranked: &Ranked) -> bool {
     let Bound { binding, level, .. } = &*ranked.bound;
     *level == Level::Builtin && ["core", "always-healthy"].iter().any(|name| binding.source.is_builtin(name))
-}
-
-pub(super) fn rank(
-    bound: &Arc<Bound>,
-    loader: &Loader,
-    group: &str,
-    version: Option<&str>,
-    kind: &str,
-) -> Result<Option<Ranked>> {
-    let fits =
-        bound.matches(loader)?.into_iter().filter_map(|pattern| Some((pattern.fit(group, version, kind)?, pattern)));
-    let best = fits.min_by_key(|(fit, _)| Reverse(*fit));
-    Ok(best.map(|(fit, pattern)| Ranked { bound: Arc::clone(bound), pattern: pattern.clone(), fit }))
-}
-
-/// Never empty, since the generic rule matches every kind.
-fn best_first(mut found: Vec<Ranked>, group: &str, kind: &str) -> Result<Vec<Ranked>> {
-    let rank = |ranked: &Ranked| (ranked.bound.level, Reverse(ranked.fit));
-    found.sort_by_key(rank);
-    if let [first, second, ..] = &found[..]
-        && rank(first) == rank(second)
-        // Rules for two versions of one kind do not compete.
-        && first.pattern.version() == second.pattern.version()
-    {
-        let kind = KindMatch::new(group, kind);
-        return Err(Error::config(format_args!(
-            "{first} and {second} match {kind} equally well; remove one, or narrow its `match`"
-        )));
-    }
-    Ok(found)
 }

@@ -7,17 +7,15 @@ mod text;
 pub(crate) use baked::interpreter_in;
 pub(crate) use text::Text;
 
-use super::{Bindings, Bound, Loader, Source};
+use super::Source;
 use crate::{Binding, Error, Object, Result, RuleError, yaml};
-use rayon::prelude::*;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use serde_saphyr::Spanned;
 use std::path::Path;
-use std::sync::Arc;
 
-const INTERPRETERS: [&str; 3] = ["lua", "cel", "condition"];
+pub(super) const INTERPRETERS: [&str; 3] = ["lua", "cel", "condition"];
 const CHECK_GENERATION: &str = "checkGeneration";
 const CEL_ANNOTATION: &str = "kubehale.dev/cel";
 
@@ -75,8 +73,15 @@ fn interpreted(interpreter: &str, texts: impl IntoIterator<Item = (&'static str,
 /// The rule in a CRD's annotation `kubehale.dev/cel`.
 pub(crate) fn of_crd(crd: &Object) -> Result<Option<Binding>> {
     let annotation = crd.metadata().get("annotations").get(CEL_ANNOTATION);
-    let text = annotation.exists().then(|| Text::named(CEL_ANNOTATION, &annotation.text()));
-    text.map(|text| Ok(parse::<Cel>(&text)?.binding(&text))).transpose()
+    if !annotation.exists() {
+        return Ok(None);
+    }
+    let text = Text::named(CEL_ANNOTATION, &annotation.text());
+    let cel = parse::<Cel>(&text).map_err(|error| match text.as_str().contains("current") {
+        true => error,
+        false => Error::config(format_args!("{error}; write `current: \"EXPRESSION\"`")),
+    })?;
+    Ok(Some(cel.binding(&text)))
 }
 
 fn parse<T: DeserializeOwned>(text: &Text) -> Result<T> {
@@ -103,7 +108,7 @@ impl Binding {
         INTERPRETERS.iter().any(|name| self.source.is_builtin(name))
     }
 
-    fn params_map(&self) -> Map<String, Value> {
+    pub(super) fn params_map(&self) -> Map<String, Value> {
         serde_json::from_str(&self.params).unwrap_or_default()
     }
 
@@ -112,19 +117,6 @@ impl Binding {
         let mut params = self.is_script().then(|| self.params_map())?;
         let is_new = params.insert(CHECK_GENERATION.into(), checks.into()).is_none();
         is_new.then(|| Self { params: Value::Object(params).to_string(), ..self.clone() })
-    }
-}
-
-/// Fails on a syntax error in any script, though no object may ever need it.
-pub(crate) fn check_all(bindings: &Bindings, loader: &Loader) -> Result<()> {
-    let scripts: Vec<_> = bindings.iter().filter(|bound| bound.binding.is_script()).collect();
-    let check = |bound: &&Arc<Bound>| bound.program(loader, 0).map(drop);
-    // Compiling uses the same threads, so each interpreter is compiled before they are all taken.
-    let firsts = INTERPRETERS.map(|name| scripts.iter().find(|bound| bound.binding.source.is_builtin(name)));
-    firsts.into_iter().flatten().try_for_each(check)?;
-    match scripts.len() < 16 {
-        true => scripts.iter().try_for_each(check),
-        false => scripts.par_iter().map(check).collect::<Vec<_>>().into_iter().collect(),
     }
 }
 

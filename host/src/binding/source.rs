@@ -71,12 +71,12 @@ pub(crate) struct Loader {
     cache_dir: Option<PathBuf>,
     fetch: FetchSettings,
     sandbox: OnceLock<Result<Sandbox>>,
-    pub(crate) on_compile: Option<CompileObserver>,
+    on_compile: Option<CompileObserver>,
 }
 
 impl Loader {
-    pub(crate) fn new(cache_dir: Option<PathBuf>, fetch: FetchSettings) -> Self {
-        Self { cache_dir, fetch, sandbox: OnceLock::new(), on_compile: None }
+    pub(crate) fn new(cache_dir: Option<PathBuf>, fetch: FetchSettings, on_compile: Option<CompileObserver>) -> Self {
+        Self { cache_dir, fetch, sandbox: OnceLock::new(), on_compile }
     }
 
     pub(crate) fn fetch_settings(&self) -> &FetchSettings {

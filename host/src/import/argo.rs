@@ -3,6 +3,7 @@
 use super::Import;
 use super::tree::{self, Node};
 use crate::binding::script::{self, Text};
+use crate::text::clip;
 use crate::{Binding, Error, KindMatch, Level, Result};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -10,6 +11,10 @@ use std::path::{Path, PathBuf};
 const CUSTOMIZATIONS: &str = "resource.customizations";
 const HEALTH_PREFIX: &str = "resource.customizations.health.";
 const SCRIPT_FILE: &str = "health.lua";
+
+/// What Argo CD reads of one kind in the older map.
+const OLDER_KEYS: [&str; 6] =
+    [SCRIPT_FILE, "health.lua.useOpenLibs", "actions", "ignoreDifferences", "ignoreResourceUpdates", "knownTypeFields"];
 
 /// How many patterns one key's `{a,b}` may stand for.
 const MAX_ALTERNATIVES: usize = 64;
@@ -48,7 +53,15 @@ fn add_scripts(settings: &Node, import: &mut Import) -> Result<()> {
                 if matches!(customization, Node::Scalar(_) | Node::List(_)) {
                     return malformed(key);
                 }
-                scripts.insert(key.into(), customization.text(SCRIPT_FILE).map_err(mistake)?.cloned());
+                let script = customization.text(SCRIPT_FILE).map_err(mistake)?;
+                let unknown = customization.entries().find(|(key, _)| !OLDER_KEYS.contains(key));
+                if let (None, Some((unknown, _))) = (script, unknown) {
+                    let (key, unknown) = (clip(key, 100), clip(unknown, 60));
+                    import.warnings.push(format!(
+                        "{name}: {key} has the key `{unknown}`, which Argo CD ignores too; a health script goes under `{SCRIPT_FILE}`"
+                    ));
+                }
+                scripts.insert(key.into(), script.cloned());
             }
         }
     }
@@ -107,7 +120,7 @@ fn alternatives(glob: &str) -> Result<Vec<String>, String> {
     }
     globs.iter_mut().for_each(|start| *start += rest);
     match glob.len() > 512 || globs.iter().any(|glob| glob.contains(['?', '[', '{', '}', '\\'])) {
-        true => Err(format!("cannot import the pattern {}; use only * and {{a,b}}", crate::text::clip(glob, 100))),
+        true => Err(format!("cannot import the pattern {}; use only * and {{a,b}}", clip(glob, 100))),
         false => Ok(globs),
     }
 }

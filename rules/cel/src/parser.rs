@@ -25,9 +25,21 @@ type Parse<T = Expr> = Result<T, Mistake>;
 pub fn parse(source: &str) -> Parse {
     let mut parser = Parser { tokens: lexer::tokens(source)?, next: 0, nesting: 0 };
     let tree = parser.expression()?;
-    match parser.peek().kind {
-        Kind::End => Ok(tree),
+    match (&parser.peek().kind, unbound_self(&tree)) {
+        (Kind::End, None) => Ok(tree),
+        (Kind::End, Some(at)) => {
+            Err(Mistake::new(at, "Flux's CEL has no `self`; start at a field, as in status.phase"))
+        }
         _ => Err(parser.expected("an operator")),
+    }
+}
+
+/// The name that a CRD's validation rules give the object. Here it would be a field that is never written.
+fn unbound_self(tree: &Expr) -> Option<usize> {
+    match &tree.op {
+        Op::Name(name) if name == "self" => Some(tree.at),
+        Op::Fold { variable, .. } if variable == "self" => unbound_self(&tree.args[0]),
+        _ => tree.args.iter().find_map(unbound_self),
     }
 }
 

@@ -108,6 +108,8 @@ fn a_syntax_error_is_refused_with_its_place_and_the_way_out() {
         ("status.phase = 'Ready'", "1:14: unexpected `=`; write `==`"),
         ("a and b", "1:3: CEL has no `and`; write `&&`"),
         ("a &&\n  (b || 'é' ==\n", "2:15: expected a value, but the expression ends"),
+        ("has(self.status)", "1:5: Flux's CEL has no `self`; start at a field, as in status.phase"),
+        ("[1].all(self, self > 0) && self.a", "1:28: Flux's CEL has no `self`; start at a field, as in status.phase"),
         ("a == 'b", "1:6: this string is not closed"),
         ("has(status)", "1:1: `has` takes one field of something, as in has(status.phase)"),
         ("a.all(true)", "1:3: `all` takes a name and an expression, as in all(e, …)"),
