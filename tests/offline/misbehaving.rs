@@ -85,7 +85,13 @@ fn text_cannot_be_passed_within_a_rule() {
         (alias core export $i "r" (core func $r))
         (alias core export $i "f" (core func $f))
         (func $take (param "text" string) (canon lift (core func $f) (memory $own) (realloc $r)))"#;
-    Guest::running("").declaring(&format!("(component {takes_text})")).is_refused("composed of others");
+    let beside =
+        |inner: &str| Guest::running("").declaring(&format!("(component $c {inner}) (instance (instantiate $c))"));
+    beside(takes_text).is_refused("composed of others");
+    beside(&takes_text.replace("(i32.const 0)", "unreachable")).eval("").exits(0);
+    beside("(alias outer 1 0 (core module))").is_refused("composed of others");
+    let twice = format!("(component (component $c {takes_text}) {})", "(instance (instantiate $c))".repeat(2));
+    Guest::running("").declaring(&twice).is_refused("composed of others");
     Guest::running("(call $pass (i32.const 0) (i32.const 100000))")
         .declaring(takes_text)
         .calling("pass", "$take", "(param i32 i32)")

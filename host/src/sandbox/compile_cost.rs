@@ -4,15 +4,14 @@
 //! The work is estimated by counting, so every machine refuses the same components. The weights
 //! were fitted to the shapes that cost the compiler most, and one unit is about a microsecond.
 
+mod composition;
 mod function;
 mod startup;
 
 use super::limits::{MAX_COMPILE_WORK, MAX_MEMORIES, MAX_TABLES};
+use composition::Composition;
 use startup::Startup;
-use wasmparser::{
-    ComponentAlias, ComponentExternalKind, ComponentOuterAliasKind, ComponentTypeRef, Parser, Payload, ValidPayload,
-    Validator, WasmFeatures,
-};
+use wasmparser::{Parser, Payload, ValidPayload, Validator, WasmFeatures};
 
 /// For each function, and each signature, since it gets a trampoline.
 const PER_FUNCTION: u64 = 150;
@@ -38,7 +37,7 @@ impl std::fmt::Display for Refusal {
             Self::Invalid(error) => write!(f, "the component is not valid WebAssembly: {error}"),
             Self::TooCostly(why) => write!(f, "the component would take too long or too much memory to compile: {why}"),
             Self::Composed => f.write_str(
-                "the component is composed of others, and fuel does not count the text that they pass; build it as one",
+                "the component is composed of others that run, and fuel does not count the text that they pass; build it as one",
             ),
         }
     }
@@ -65,12 +64,15 @@ struct Tally {
 
 pub(super) fn check(component: &[u8]) -> Result<(), Refusal> {
     let (mut validator, mut tally) = (Validator::new_with_features(WasmFeatures::default()), Tally::default());
+    let mut composition = Composition::default();
     for payload in Parser::new(0).parse_all(component) {
         let payload = payload?;
         // Before validating, which a huge section would make slow too.
         tally.count(&payload)?;
         tally.check()?;
+        composition.follow(&payload)?;
         if let ValidPayload::Func(function, body) = validator.payload(&payload)? {
+            composition.note(&function, &body);
             tally.compiling += function::work(function.into_validator(Default::default()), &body)?;
         }
     }
@@ -94,24 +96,12 @@ impl Tally {
             }
             Payload::InstanceSection(section) => self.instantiate(section.count(), declared),
             Payload::ComponentInstanceSection(section) => self.instantiate(section.count(), declared),
-            // The inner components that toolchains emit only rename what the outermost has lifted.
-            Payload::ComponentCanonicalSection(_) if !self.outer.is_empty() => return Err(Refusal::Composed),
             Payload::ComponentCanonicalSection(section) => {
                 self.scope.linking += declared + PER_FUNCTION * u64::from(section.count());
             }
-            Payload::ComponentImportSection(section) => {
-                for import in section.clone() {
-                    refuse_if(matches!(import?.ty, ComponentTypeRef::Component(_)), PASSES_COMPONENTS)?;
-                }
-                self.scope.linking += declared / PER_DECLARED_BYTE;
-            }
-            Payload::ComponentAliasSection(section) => {
-                for alias in section.clone() {
-                    refuse_if(is_of_a_component(&alias?), PASSES_COMPONENTS)?;
-                }
-                self.scope.linking += declared / PER_DECLARED_BYTE;
-            }
-            Payload::ComponentExportSection(_) => self.scope.linking += declared / PER_DECLARED_BYTE,
+            Payload::ComponentImportSection(_)
+            | Payload::ComponentAliasSection(_)
+            | Payload::ComponentExportSection(_) => self.scope.linking += declared / PER_DECLARED_BYTE,
             Payload::ImportSection(section) => {
                 self.compiling += declared;
                 self.scope.linking += u64::from(section.count());
@@ -139,17 +129,6 @@ impl Tally {
             "it holds too much code; build it with optimisation, and with fewer libraries",
         )
     }
-}
-
-/// What such a component instantiates could not be told from its own text. No toolchain emits one.
-const PASSES_COMPONENTS: &str = "it passes a component to another";
-
-fn is_of_a_component(alias: &ComponentAlias<'_>) -> bool {
-    matches!(
-        alias,
-        ComponentAlias::InstanceExport { kind: ComponentExternalKind::Component, .. }
-            | ComponentAlias::Outer { kind: ComponentOuterAliasKind::Component, .. }
-    )
 }
 
 fn refuse_if(condition: bool, why: impl ToString) -> Result<(), Refusal> {
