@@ -213,14 +213,15 @@ int64_t kh_time(kh_json value, int64_t otherwise) {
                      .tm_hour = atoi(text + 11),
                      .tm_min = atoi(text + 14),
                      .tm_sec = atoi(text + 17)};
-  if (parts.tm_mon < 0 || parts.tm_mon > 11 || parts.tm_mday < 1 || parts.tm_mday > 31 || parts.tm_hour > 23 ||
-      parts.tm_min > 59 || parts.tm_sec > 60) {
-    return otherwise;
-  }
+  // timegm moves a day that its month does not have into another.
+  struct tm day = {.tm_year = parts.tm_year, .tm_mon = parts.tm_mon, .tm_mday = parts.tm_mday};
+  timegm(&day);
+  if (day.tm_mon != parts.tm_mon || parts.tm_hour > 23 || parts.tm_min > 59 || parts.tm_sec > 60) return otherwise;
   const char *zone = text + 19;
-  if (*zone == '.') zone += 1 + strspn(zone + 1, "0123456789");
+  if (fits(zone, ".0")) zone += 1 + strspn(zone + 1, "0123456789");
   if ((*zone == 'Z' || *zone == 'z') && !zone[1]) return timegm(&parts);
   if (!(fits(zone, "+00:00") || fits(zone, "-00:00")) || zone[6]) return otherwise;
+  if (atoi(zone + 1) > 23 || atoi(zone + 4) > 59) return otherwise;
   int offset = atoi(zone + 1) * 3600 + atoi(zone + 4) * 60;
   return timegm(&parts) - (*zone == '+' ? offset : -offset);
 }

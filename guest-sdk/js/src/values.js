@@ -2,7 +2,7 @@
 
 /** @import * as api from "../index.js" */
 
-const RFC_3339 = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:\.\d+)?(Z|[+-]\d\d:\d\d)$/;
+const RFC_3339 = /^(\d{4}-\d\d-\d\d)[T ](?!24)(\d\d:\d\d:\d\d)(?:\.\d+)?(Z|[+-]\d\d:\d\d)$/;
 
 /** @type {(value: unknown) => string} */
 export const text = (value) => (typeof value === "string" ? value : "");
@@ -24,7 +24,9 @@ export const integer = (value) => {
 /** @type {typeof api.time} */
 export const time = (value) => {
   const parts = RFC_3339.exec(text(value).toUpperCase());
-  const milliseconds = parts ? Date.parse(`${parts[1]}T${parts[2]}${parts[3]}`) : NaN;
+  // Date takes a day that its month does not have for one of the next.
+  const isDay = parts && new Date(`${parts[1]}T00:00:00Z`).getUTCDate() === Number(`${parts[1]}`.slice(8));
+  const milliseconds = parts && isDay ? Date.parse(`${parts[1]}T${parts[2]}${parts[3]}`) : NaN;
   return Number.isNaN(milliseconds) ? undefined : new Date(milliseconds);
 };
 

@@ -17,6 +17,7 @@ test("what counts as an integer", () => {
 test("a time needs a zone and loses its fraction", () => {
   assert.deepEqual(time("2026-03-01t13:00:00.999999999+01:00"), new Date("2026-03-01T12:00:00Z"));
   for (const value of ["2026-03-01T12:00:00", "2026-13-01T12:00:00Z", "1", 1]) assert.equal(time(value), undefined);
+  for (const value of ["2026-02-29T12:00:00Z", "2026-03-01T24:00:00Z"]) assert.equal(time(value), undefined);
 });
 
 test("no shape makes the checks or the conditions fail", () => {

@@ -78,6 +78,12 @@ fn reads_rfc_3339_times() {
     for bad in ["", "2024-13-01T00:00:00Z", "2024-00-01T00:00:00Z", "2024-01-01T00:00:00", "2024-01-01T00:00:0é"] {
         assert_eq!(time(bad), None, "{bad}");
     }
+    assert_eq!(time("2023-12-31T00:00:00+23:59"), Some(1_703_894_460));
+    for impossible in
+        ["02-29T00:00:00Z", "04-31T00:00:00Z", "01-01T00:00:00.Z", "01-01T00:00:00+24:00", "01-01T00:00:00-00:60"]
+    {
+        assert_eq!(time(&format!("2023-{impossible}")), None, "{impossible}");
+    }
 }
 
 #[test]

@@ -68,7 +68,7 @@ pub fn parse(text: &str) -> Option<i128> {
     let nanos = digits(fraction)? * 10_i64.pow(9 - fraction.len() as u32);
     let offset = match zone {
         "Z" => 0,
-        _ if zone.len() == 6 && zone.starts_with(['+', '-']) => offset_seconds(zone)?,
+        _ if matches!(zone.as_bytes(), [b'+' | b'-', _, _, b':', _, _]) => offset_seconds(zone)?,
         _ => return None,
     };
     Some(i128::from(seconds - offset) * SECOND + i128::from(nanos))
@@ -104,6 +104,7 @@ mod tests {
         for wrong in ["2023-02-29T00:00:00Z", "2024-13-01T00:00:00Z", "2024-01-01T00:00:00", "2024-01-01T00:00:00.Z"] {
             assert_eq!(parse(wrong), None, "{wrong}");
         }
+        assert_eq!(parse("2024-01-01T00:00:00-0:009"), None);
     }
 
     #[test]
