@@ -77,8 +77,9 @@ impl Document {
         }
         let texts = items.iter().flat_map(|item| item.objects.iter().map(Object::as_json).chain([item.json.as_str()]));
         let items: Vec<&str> = texts.filter(|text| !text.is_empty()).collect();
-        let others = &self.json[1..];
-        let whole = format!("{{\"items\":[{}]{}{others}", items.join(","), if others == "}" { "" } else { "," });
+        // Last, so that they win over any other `items`.
+        let others = &self.json[..self.json.len() - 1];
+        let whole = format!("{others}{}\"items\":[{}]}}", if others == "{" { "" } else { "," }, items.join(","));
         add(Json(&whole), self.line, implied, objects)
     }
 }

@@ -4,7 +4,7 @@ mod ahead;
 mod bulk;
 
 use super::document::{Document, Fault, Sink, Wanted};
-use crate::json::{Malformed, compact_value, skip_space};
+use crate::json::{Json, Malformed, compact_value, skip_space};
 use crate::object::{MAX_OBJECT_BYTES, TOO_LARGE};
 use crate::text::{NOT_UTF8, count_lines};
 use ahead::ReadAhead;
@@ -213,7 +213,7 @@ impl Stream<'_> {
         let line = self.line();
         self.at += 1;
         self.out.push(b'{');
-        let mut items = None;
+        let mut items: Option<Vec<Document>> = None;
         let mut more = !self.take(b'}')?;
         while more {
             let before = self.out.len();
@@ -223,7 +223,9 @@ impl Stream<'_> {
             let key = self.out.len();
             self.value(1)?;
             self.expect(b":", "`:`")?;
-            if self.out[key..] == *b"\"items\"" && self.peek()? == Some(b'[') {
+            let is_items = str::from_utf8(&self.out[key..]).is_ok_and(|key| Json(key).text() == "items");
+            items.take_if(|_| is_items);
+            if is_items && self.peek()? == Some(b'[') {
                 self.out.truncate(before);
                 items = Some(self.elements()?);
             } else {

@@ -181,7 +181,7 @@ impl<'a> Reader<'a> {
     /// Writes a mapping. At the top level, a sequence under `items` is returned and not written.
     fn mapping(&mut self, depth: usize, is_top_level: bool) -> Result<Option<Vec<Document>>, Fault> {
         let (start, outer_keys) = (self.out.len(), self.keys.len());
-        let (mut items, mut merged, mut type_keys) = (None, Vec::new(), [0, 0]);
+        let (mut items, mut merged, mut type_keys) = (None::<Vec<Document>>, Vec::new(), [0, 0]);
         self.out.push('{');
         loop {
             let key = self.next()?;
@@ -200,8 +200,10 @@ impl<'a> Reader<'a> {
                 }
             }
             self.out.push(':');
+            let is_items = is_top_level && &self.out[key.clone()] == "\"items\"";
+            items.take_if(|_| is_items);
             match self.next()? {
-                Event::SequenceStart(..) if is_top_level && &self.out[key.clone()] == "\"items\"" => {
+                Event::SequenceStart(..) if is_items => {
                     self.out.truncate(before);
                     items = Some(self.elements()?);
                 }

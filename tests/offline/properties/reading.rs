@@ -108,3 +108,20 @@ fn a_projection_keeps_exactly_its_paths() {
         });
     }
 }
+
+#[test]
+fn of_two_keys_called_items_the_last_counts() {
+    let pod = json!({"apiVersion": "v1", "kind": "Pod"});
+    for (members, last) in [
+        (format!(r#""items":[{pod}],"items":null"#), json!(null)),
+        (format!(r#""items":null,"items":[{pod}]"#), json!([pod])),
+        (format!(r#""items":[],"\u0069tems":[{pod}]"#), json!([pod])),
+        (format!(r#""\u0069tems":[],"items":[{pod}]"#), json!([pod])),
+    ] {
+        for start in ["", "--- "] {
+            let of_kind = |kind| read(format!(r#"{start}{{"apiVersion":"v1","kind":"{kind}",{members}}}"#)).unwrap();
+            assert_eq!(of_kind("Guest")[0]["items"], last, "{start}{members}");
+            assert_eq!(of_kind("List"), if last.is_null() { json!([]) } else { last.clone() }, "{start}{members}");
+        }
+    }
+}
