@@ -53,7 +53,20 @@ impl fmt::Display for Remote {
 /// A URL without its user, password and query, any of which may grant access.
 pub(crate) fn without_secrets(url: &str) -> String {
     let (scheme, rest) = url.split_once("://").unwrap_or(("", url));
+    // A URL's reader passes over these before the user's name.
+    let rest = rest.trim_start_matches(['/', '\\', '\t', '\n', '\r']);
     let rest = &rest[..rest.find(['?', '#']).unwrap_or(rest.len())];
     let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
     format!("{scheme}://{}{}", authority.rsplit('@').next().unwrap_or_default(), clip(path, 400))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_password_is_left_out_after_any_number_of_slashes() {
+        for slashes in ["", "/", "//", "\\/", "\t/"] {
+            let url = format!("https://{slashes}user:password@r.example/a@1?token");
+            assert_eq!(super::without_secrets(&url), "https://r.example/a@1");
+        }
+    }
 }
