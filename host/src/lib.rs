@@ -32,6 +32,9 @@ mod digest;
 mod error;
 mod event;
 mod fetch;
+#[cfg(all(fuzzing, feature = "cli"))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod import;
 mod input;
 mod json;

@@ -48,6 +48,13 @@ enum Goal {
     Deleted,
 }
 
+#[cfg(all(fuzzing, feature = "cli"))]
+#[doc(hidden)]
+pub fn helm_release(record: &crate::Object) -> Option<(crate::Status, Vec<crate::ObjectRef>)> {
+    let release = helm::Release::read(record).ok()?;
+    Some((release.verdict().0, release.objects.into_iter().map(|listed| listed.id).collect()))
+}
+
 fn forbidden(right: &str) -> Error {
     Error::new(ErrorKind::Cluster, format_args!("forbidden: not allowed to {right}; grant get, list and watch on it"))
 }

@@ -204,3 +204,9 @@ where
         Some(_) => wasmtime::bail!("`{name}` is not a function"),
     }
 }
+
+#[cfg(all(fuzzing, feature = "cli"))]
+#[doc(hidden)]
+pub fn check_compile_cost(component: &[u8]) -> Result<(), String> {
+    compile_cost::check(component).map_err(|refusal| refusal.to_string())
+}

@@ -22,5 +22,5 @@ pub fn run() -> Result<()> {
 }
 
 fn clippy(selection: &[&str]) -> Result<()> {
-    cargo(&["clippy"]).args(selection).args(["--", "--deny", "warnings"]).run()
+    cargo(&["clippy"]).args(selection).args(["--", "--deny", "warnings", "--cfg", "fuzzing"]).run()
 }

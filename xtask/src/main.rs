@@ -3,6 +3,7 @@
 mod debian;
 mod dist;
 mod e2e;
+mod fuzz;
 mod installs;
 mod lint;
 mod notice;
@@ -19,6 +20,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   rules [NAME…]          rebuild the committed components from their source
   rules --check          fail if a committed component differs from its source
   e2e [SUITE [FILTER]]   run the end-to-end tests of tests/e2e on real servers
+  fuzz [SECONDS] [NAME…] fuzz each parser, or the named ones, for a minute or so many seconds
   lint                   check formatting, and run the linters
   bench [NAME…]          measure speed and memory
   installs               install and embed the last commit as users do, and run it
@@ -42,6 +44,7 @@ fn run() -> Result<()> {
         ["rules", "--check"] => rules::check(),
         ["rules", ref names @ ..] => rules::rebuild(names),
         ["e2e", ref selection @ ..] => e2e::run(selection),
+        ["fuzz", ref selection @ ..] => fuzz::run(selection),
         ["lint"] => lint::run(),
         ["installs"] => installs::run(),
         ["dist", ref url @ ..] if url.len() <= 1 => dist::run(url.first().copied()),
