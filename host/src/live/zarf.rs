@@ -4,6 +4,7 @@ use super::helm::record_field;
 use super::references::references;
 use crate::json::Json;
 use crate::{Object, ObjectRef, Status};
+use std::collections::HashSet;
 
 pub(super) const NAMESPACE: &str = "zarf";
 
@@ -53,6 +54,7 @@ impl Package {
         let bytes = record_field(secret, "data")?;
         let record = crate::object::compact(&String::from_utf8_lossy(&bytes)).map_err(|_| "it is not JSON")?;
         let [definition, deployed] = Json(&record).pick(["data", "deployedComponents"]);
+        let names: HashSet<_> = deployed.items().map(|component| component.get("name").text()).collect();
         let charts = deployed.items().flat_map(|component| component.get("installedCharts").items());
         let troubles = deployed.items().filter_map(|component| {
             let [name, status] = component.pick(["name", "status"]).map(Json::text);
@@ -67,7 +69,7 @@ impl Package {
         Ok(Self {
             version: definition.get("metadata").get("version").scalar().into(),
             releases: charts.map(|chart| chart.pick(["namespace", "chartName"]).map(|it| it.text().into())).collect(),
-            health_checks: health_checks(definition, |name| deployed.items().any(|it| it.get("name").text() == name))?,
+            health_checks: health_checks(definition, |name| names.contains(name))?,
             trouble: troubles.max(),
         })
     }

@@ -28,9 +28,11 @@ impl Projection {
     /// The paths must have passed [`split_path`].
     pub(crate) fn of<'a>(paths: impl IntoIterator<Item = &'a String>) -> Self {
         let mut projection = Self(Some(Vec::new()));
-        for path in paths.into_iter().map(String::as_str).chain(ALWAYS_READ) {
-            projection.keep(&split_path(path).unwrap_or_default());
-        }
+        let paths = paths.into_iter().map(String::as_str).chain(ALWAYS_READ);
+        let mut paths: Vec<Vec<String>> = paths.map(|path| split_path(path).unwrap_or_default()).collect();
+        // In the order of `search`, each new member goes last and moves no other.
+        paths.sort_by(|a, b| a.iter().map(|key| (key.len(), key)).cmp(b.iter().map(|key| (key.len(), key))));
+        paths.iter().for_each(|path| projection.keep(path));
         projection
     }
 
