@@ -28,6 +28,7 @@ pub(crate) struct Import {
     /// Whether any of it is of a form that may hold checks.
     is_known: bool,
     aliased_bytes: usize,
+    patterns: usize,
 }
 
 impl Import {

@@ -1,6 +1,7 @@
 //! Seeded property tests. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` turn them into a longer fuzz run.
 
 mod builtin_rules;
+mod globs;
 mod reading;
 
 use proptest::prelude::*;

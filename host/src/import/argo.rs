@@ -19,6 +19,11 @@ const OLDER_KEYS: [&str; 6] =
 /// How many patterns one key's `{a,b}` may stand for.
 const MAX_ALTERNATIVES: usize = 64;
 
+const MAX_GLOB_BYTES: usize = 512;
+
+/// Of all the globs of an import. Each alternative makes one, and so may each star in it.
+const MAX_PATTERNS: usize = 20_000;
+
 pub(super) fn add_settings(document: &Node, import: &mut Import) -> Result<()> {
     if document.get("kind").as_str() == "ConfigMap" {
         import.is_known |= document.get("metadata").get("name").as_str() == "argocd-cm";
@@ -74,6 +79,10 @@ fn add_scripts(settings: &Node, import: &mut Import) -> Result<()> {
         let Some(script) = script.filter(|script| !script.as_str().is_empty()) else { continue };
         let origin = script.place(1, None).of_line();
         let patterns = patterns(&key).map_err(|problem| Error::config(problem).at(&origin))?;
+        import.patterns += patterns.len();
+        if import.patterns > MAX_PATTERNS {
+            return Err(Error::config("the globs stand for more than 20,000 patterns, which is the limit").at(origin));
+        }
         add(import, script, patterns, origin, Level::Import);
     }
     Ok(())
@@ -110,6 +119,7 @@ fn alternatives(glob: &str) -> Result<Vec<String>, String> {
     let (mut globs, mut rest) = (vec![String::new()], glob);
     while let Some((before, (choices, after))) =
         rest.split_once('{').and_then(|(before, rest)| Some((before, rest.split_once('}')?)))
+        && glob.len() <= MAX_GLOB_BYTES
         && globs.len() * choices.split(',').count() <= MAX_ALTERNATIVES
     {
         globs = globs
@@ -119,7 +129,7 @@ fn alternatives(glob: &str) -> Result<Vec<String>, String> {
         rest = after;
     }
     globs.iter_mut().for_each(|start| *start += rest);
-    match glob.len() > 512 || globs.iter().any(|glob| glob.contains(['?', '[', '{', '}', '\\'])) {
+    match glob.len() > MAX_GLOB_BYTES || globs.iter().any(|glob| glob.contains(['?', '[', '{', '}', '\\'])) {
         true => Err(format!("cannot import the pattern {}; use only * and {{a,b}}", clip(glob, 100))),
         false => Ok(globs),
     }
