@@ -10,6 +10,7 @@ use crate::{Digest, Manifest, Object};
 use std::path::Path;
 
 pub use crate::live::helm_release;
+pub use crate::oci::challenge_parameters;
 pub use crate::sandbox::check_compile_cost;
 
 /// What a rule with this manifest sees of the object.

@@ -20,3 +20,11 @@ mod store;
 pub use fetcher::{Fetcher, Pin, Pulled};
 pub(crate) use key::PublicKey;
 pub(crate) use resolver::Resolver;
+
+#[cfg(all(fuzzing, feature = "cli"))]
+#[doc(hidden)]
+pub fn challenge_parameters(header: &str) -> Option<Vec<(String, String)>> {
+    header.parse::<ureq::http::HeaderValue>().ok()?;
+    let refusal = reply::Reply::with("www-authenticate", header);
+    Some(auth::bearer_parameters(&refusal)?.into_iter().map(|(key, value)| (key.into(), value)).collect())
+}

@@ -31,6 +31,7 @@ pub const ALL: &[Target] = &[
     files::GLOB,
     files::TARGETS,
     words::REFERENCE,
+    words::CHALLENGE,
     words::LABELS,
     words::DURATION,
     expressions::GJSON,

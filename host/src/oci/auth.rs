@@ -123,7 +123,7 @@ fn credential(host: &str) -> Result<Credential, String> {
 }
 
 /// The parameters of `Bearer realm="…",service=…`, and of any challenge after it in the header.
-fn bearer_parameters(refusal: &Reply) -> Option<Vec<(&str, String)>> {
+pub(super) fn bearer_parameters(refusal: &Reply) -> Option<Vec<(&str, String)>> {
     let mut parts = refusal.list("www-authenticate");
     let first =
         parts.find_map(|part| part.split_once(' ').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")))?.1;

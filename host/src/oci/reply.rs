@@ -105,7 +105,7 @@ pub(super) fn unquoted(written: &str) -> String {
     .collect()
 }
 
-#[cfg(test)]
+#[cfg(any(test, all(fuzzing, feature = "cli")))]
 impl Reply {
     pub(super) fn with(name: &'static str, value: &str) -> Self {
         let headers = HeaderMap::from_iter([(ureq::http::HeaderName::from_static(name), value.parse().unwrap())]);

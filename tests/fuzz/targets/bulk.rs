@@ -56,9 +56,10 @@ pub const YAML: Target = Target {
         ])
     },
     check: |bytes| {
-        let Some(text) = str::from_utf8(bytes).ok().filter(|text| text.contains("#~\n")) else { return };
-        let marks = text.matches("#~\n").count().min(4);
-        let padded = text.replacen("#~\n", &format!("#{}\n", "~".repeat((132 << 10) / marks)), marks);
-        assert_eq!(read_without('~', padded.as_bytes()), read_without('~', bytes));
+        let Some(text) = str::from_utf8(bytes).ok().filter(|text| text.contains(" #~\n")) else { return };
+        let marks = text.matches(" #~\n").count().min(4);
+        let padded = text.replacen(" #~\n", &format!(" #{}\n", "~".repeat((132 << 10) / marks)), marks);
+        // A fault can move, since YAML bounds how far a key may be from its colon.
+        assert_eq!(read_without('~', padded.as_bytes()).ok(), read_without('~', bytes).ok());
     },
 };

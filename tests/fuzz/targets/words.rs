@@ -45,6 +45,28 @@ pub const REFERENCE: Target = Target {
     },
 };
 
+/// Any header is read without a panic; and the bytes' lines, quoted as RFC 9110 says, are read back.
+pub const CHALLENGE: Target = Target {
+    name: "challenge",
+    seeds: || {
+        seeds(&[
+            "Basic realm=\"a, Bearer b\", bearer realm=\"https://t.example/?a=b\",service=r",
+            "a\nb\nr:a:pull,push",
+        ])
+    },
+    check: |bytes| {
+        let Some(text) = str::from_utf8(bytes).ok().filter(|text| text.is_ascii()) else { return };
+        fuzzing::challenge_parameters(text);
+        let [other, realm, scope] = text.split('\n').collect::<Vec<_>>()[..] else { return };
+        if text.contains(|c: char| c.is_control() && !"\n\t".contains(c)) {
+            return;
+        }
+        let [a, b, c] = [other, realm, scope].map(|value| value.replace('\\', "\\\\").replace('"', "\\\""));
+        let found = fuzzing::challenge_parameters(&format!(r#"Basic realm="{a}", Bearer realm="{b}" ,scope = "{c}""#));
+        assert_eq!(found, Some(vec![("realm".into(), realm.into()), ("scope".into(), scope.into())]));
+    },
+};
+
 /// A selector, then a line of labels: it is read back as it is printed, and matches as regular expressions take it apart.
 pub const LABELS: Target = Target {
     name: "labels",
