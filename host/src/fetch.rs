@@ -13,5 +13,5 @@ pub(crate) use file::write_atomically;
 pub(crate) use lock::{LOCK_FILE_NAME, LockFile};
 pub(crate) use reference::{Reference, Repository, is_loopback, is_tag, normal_host, split_port};
 pub(crate) use remote::{Remote, without_secrets};
-pub(crate) use settings::{FetchSettings, Mirror, Mirrored, Observer, Pem, Server};
-pub(crate) use trust::{Annotated, Trust};
+pub(crate) use settings::{FetchSettings, Mirror, Mirrored, Observer, Pem, Server, Trust};
+pub(crate) use trust::Annotated;

@@ -1,6 +1,6 @@
 //! What the user has said about fetching.
 
-use super::{Repository, Trust};
+use super::Repository;
 use crate::{Error, Result, yaml};
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -28,6 +28,13 @@ impl Pem {
     pub(crate) fn read(path: &Path) -> Result<Self> {
         Ok(Self { name: path.display().to_string(), text: yaml::read_text(path).map_err(Error::config)? })
     }
+}
+
+/// One entry of `trust`.
+#[derive(Debug, Clone)]
+pub(crate) struct Trust {
+    pub(crate) source: Repository,
+    pub(crate) key: Option<Pem>,
 }
 
 /// How to reach one host, or every host.

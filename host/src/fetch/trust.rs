@@ -1,17 +1,10 @@
 //! Where a CRD's annotation may point, and whose signature is required there.
 
-use super::{FetchSettings, Pem, Reference, Repository};
+use super::{FetchSettings, Pem, Reference, Repository, Trust};
 use crate::text::clip;
 use crate::{Object, Result};
 
 const ANNOTATION: &str = "kubehale.dev/rule";
-
-/// One entry of `trust`.
-#[derive(Debug, Clone)]
-pub(crate) struct Trust {
-    pub(crate) source: Repository,
-    pub(crate) key: Option<Pem>,
-}
 
 /// Whether a CRD has the annotation, and whether that may be followed.
 pub(crate) enum Annotated {
