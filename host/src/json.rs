@@ -2,12 +2,14 @@
 //! are only ever skipped or copied.
 
 mod compact;
+mod outline;
 mod scan;
 mod view;
 
-pub(crate) use compact::{MAX_DEPTH, Malformed, compact_value};
+pub(crate) use compact::{MAX_DEPTH, Malformed, compact_outlined, compact_value};
+pub(crate) use outline::Outline;
 pub(crate) use scan::skip_space;
-pub(crate) use view::Json;
+pub(crate) use view::{Json, unknown_length};
 
 /// Appends `text` as a JSON string.
 pub(crate) fn push_string(out: &mut String, text: &str) {

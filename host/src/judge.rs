@@ -4,7 +4,7 @@ use crate::binding::{Bound, Choice, Loader, Ranked};
 use crate::kind::Kind;
 use crate::lookup::Related;
 use crate::policy::Policy;
-use crate::rule::{Projection, redact_secret};
+use crate::rule::Projection;
 use crate::sandbox::Surroundings;
 use crate::settings::Settings;
 use crate::{Error, KindMatch, Level, Object, Outcome, Result, RuleInfo, Status};
@@ -98,7 +98,7 @@ impl Judge {
             Ok(program) => program,
             Err(broke) => return Outcome::broken(id, broke.clone()),
         };
-        let json = self.projection.apply(&redact_secret(object, self.bound.binding.secrets));
+        let json = self.projection.apply(object, self.bound.binding.secrets);
         let related = related.map(|related| (id.clone(), related));
         let mut run =
             sandbox.evaluate(program, json, Surroundings { now, reports_status: self.reports_status, related });

@@ -1,6 +1,6 @@
 //! A Kubernetes object, and what names one.
 
-use crate::json::{self, Json, Malformed};
+use crate::json::{self, Json, Malformed, Outline};
 use crate::{Error, Result};
 use serde::{Serialize, Serializer};
 use std::fmt::{self, Write};
@@ -85,6 +85,8 @@ pub struct Object {
     id: ObjectRef,
     json: Arc<str>,
     asks_to_be_ignored: bool,
+    /// Of the values of `metadata`, `spec` and `status`; 0 where it is not known.
+    lengths: [u16; 3],
 }
 
 /// What a document turned out to be.
@@ -121,7 +123,9 @@ impl Object {
         if write!(text, "{}", AsText(object)).is_err() {
             text = serde_json::to_string(object).map_err(Error::input)?;
         }
-        match Self::identify(Json(&compact(&text).map_err(Error::input)?), &ItemType::default()) {
+        let mut outline = Outline::default();
+        let text = compact_outlined(&text, &mut outline).map_err(Error::input)?;
+        match Self::identify_outlined(Json(&text), &outline, &ItemType::default()) {
             Ok(Identified::Object(object)) => Ok(object),
             Ok(Identified::List(..)) => Err(Error::input("this is a list, not one object; use Object::read")),
             Err(problem) => Err(Error::input(problem)),
@@ -142,8 +146,14 @@ impl Object {
         Json(&self.json)
     }
 
+    /// The length of a top-level value by its quoted key, if that is known.
+    pub(crate) fn length_of(&self, key: &str) -> Option<usize> {
+        let at = ["\"metadata\"", "\"spec\"", "\"status\""].iter().position(|known| *known == key)?;
+        Some(self.lengths[at].into()).filter(|length| *length > 0)
+    }
+
     pub(crate) fn metadata(&self) -> Json<'_> {
-        self.json().get("metadata")
+        self.json().pick_checking(["metadata"], |key, _| self.length_of(key)).0[0]
     }
 
     pub(crate) fn owner_uids(&self) -> Vec<String> {
@@ -156,11 +166,20 @@ impl Object {
     }
 
     pub(crate) fn identify<'a>(json: Json<'a>, implied: &ItemType) -> Result<Identified<'a>, String> {
+        Self::identify_outlined(json, &Outline::default(), implied)
+    }
+
+    pub(crate) fn identify_outlined<'a>(
+        json: Json<'a>,
+        outline: &Outline,
+        implied: &ItemType,
+    ) -> Result<Identified<'a>, String> {
         if !json.is_object() {
             return Err(format!("expected a Kubernetes object, found {}", crate::text::clip(json.0, 60)));
         }
-        let ([api_version, kind, metadata, items], top_is_plain) =
-            json.pick_checking(["apiVersion", "kind", "metadata", "items"]);
+        let noted = outline.lengths_in(json);
+        let ([api_version, kind, metadata, spec, status, items], top_is_plain) =
+            json.pick_checking(["apiVersion", "kind", "metadata", "spec", "status", "items"], noted);
         let (own_api_version, own_kind) = (api_version.text(), kind.text());
         if (items.is_array() || items.0 == "null" || (own_kind == "List" && items.0.is_empty()))
             && let Some(item_type) = ItemType::of_list(&own_api_version, &own_kind)
@@ -169,7 +188,7 @@ impl Object {
         }
 
         let ([name, namespace, annotations, managed_fields], metadata_is_plain) =
-            metadata.pick_checking(["name", "namespace", "annotations", "managedFields"]);
+            metadata.pick_checking(["name", "namespace", "annotations", "managedFields"], noted);
         let api_version = if own_api_version.is_empty() { &implied.api_version } else { &*own_api_version };
         let kind = if own_kind.is_empty() { &implied.kind } else { &*own_kind };
         if kind.is_empty() {
@@ -184,14 +203,18 @@ impl Object {
 
         let states_its_type = !own_api_version.is_empty() && !own_kind.is_empty();
         let mut rewritten = String::new();
+        // A key that occurs twice has two lengths.
+        let mut lengths = if top_is_plain { [metadata, spec, status].map(|value| value.0.len()) } else { [0; 3] };
         if !states_its_type {
             json.without(&[&["apiVersion"], &["kind"], &["metadata", "managedFields"]], &mut rewritten);
             rewritten = with_type(api_version, kind, &rewritten);
+            lengths[0] = 0;
         } else if !managed_fields.0.is_empty() {
             match json.cut("\"managedFields\":", managed_fields).filter(|_| top_is_plain && metadata_is_plain) {
                 Some(rest) => rewritten = rest,
                 None => json.without(&[&["metadata", "managedFields"]], &mut rewritten),
             }
+            lengths[0] = lengths[0].saturating_sub(json.0.len() - rewritten.len());
         }
         let text = if rewritten.is_empty() { json.0 } else { &rewritten };
         if text.len() > MAX_OBJECT_BYTES {
@@ -200,7 +223,12 @@ impl Object {
         Ok(Identified::Object(Self {
             id: ObjectRef::new(api_version, kind, &namespace.scalar(), &name.scalar()),
             json: text.into(),
-            asks_to_be_ignored: annotations.pick(IGNORE_ANNOTATIONS).iter().any(|value| value.scalar() == "true"),
+            asks_to_be_ignored: annotations
+                .pick_checking(IGNORE_ANNOTATIONS, noted)
+                .0
+                .iter()
+                .any(|value| value.scalar() == "true"),
+            lengths: lengths.map(|length| length.try_into().unwrap_or(0)),
         }))
     }
 }
@@ -217,9 +245,13 @@ fn with_type(api_version: &str, kind: &str, untyped: &str) -> String {
 
 /// One JSON value, checked and without white space.
 pub(crate) fn compact(text: &str) -> Result<String, Malformed> {
+    compact_outlined(text, &mut Outline::default())
+}
+
+fn compact_outlined(text: &str, outline: &mut Outline) -> Result<String, Malformed> {
     let bytes = text.trim_start_matches('\u{feff}').as_bytes();
     let mut out = Vec::with_capacity(bytes.len());
-    let end = json::skip_space(bytes, json::compact_value(bytes, 0, 0, &mut out)?);
+    let end = json::skip_space(bytes, json::compact_outlined(bytes, 0, &mut out, outline)?);
     if end < bytes.len() {
         return Err(Malformed::Expected(end, "nothing after the object"));
     }

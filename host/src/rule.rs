@@ -8,7 +8,7 @@ mod projection;
 pub use kind_match::KindMatch;
 pub(crate) use kind_match::Specificity;
 pub use manifest::Manifest;
-pub(crate) use projection::{Projection, redact_secret};
+pub(crate) use projection::Projection;
 
 use crate::{Digest, Error, Result};
 use std::borrow::Cow;

@@ -1,5 +1,6 @@
 //! Checks JSON and drops its white space, in one pass.
 
+use super::outline::{self, Outline};
 use super::scan::{skip_space, string_stop};
 
 /// How deeply arrays and objects may nest. The largest CRDs reach about 60.
@@ -37,10 +38,19 @@ impl std::fmt::Display for Malformed {
 /// Appends the value that starts at `at` to `out` without white space, and returns where it ends.
 /// `depth` is the number of containers around it. UTF-8 is left for the caller to check.
 pub(crate) fn compact_value(bytes: &[u8], at: usize, depth: usize, out: &mut Vec<u8>) -> Result<usize, Malformed> {
-    let mut pass = Pass { bytes, copied: at, out };
-    let end = pass.value(at, depth)?;
-    pass.out.extend_from_slice(&bytes[pass.copied..end]);
-    Ok(end)
+    Pass { bytes, copied: at, out, outline: None }.run(at, depth)
+}
+
+/// The same for a whole document, which replaces `out`, as its outline replaces `outline`.
+pub(crate) fn compact_outlined(
+    bytes: &[u8],
+    at: usize,
+    out: &mut Vec<u8>,
+    outline: &mut Outline,
+) -> Result<usize, Malformed> {
+    out.clear();
+    outline.clear();
+    Pass { bytes, copied: at, out, outline: Some(outline) }.run(at, 0)
 }
 
 struct Pass<'a> {
@@ -48,9 +58,29 @@ struct Pass<'a> {
     /// What lies before this is dealt with. Text between white space is copied in whole runs.
     copied: usize,
     out: &'a mut Vec<u8>,
+    outline: Option<&'a mut Outline>,
 }
 
 impl Pass<'_> {
+    fn run(mut self, at: usize, depth: usize) -> Result<usize, Malformed> {
+        let end = self.value(at, depth)?;
+        self.out.extend_from_slice(&self.bytes[self.copied..end]);
+        Ok(end)
+    }
+
+    /// Where in `out` the byte at `at` goes.
+    fn place(&self, at: usize) -> usize {
+        self.out.len() + at - self.copied
+    }
+
+    fn noted_value(&mut self, at: usize, depth: usize) -> Result<usize, Malformed> {
+        let (_, at) = self.token(at)?;
+        let (start, after) = (self.place(at), self.value(at, depth)?);
+        let end = self.place(after);
+        self.outline.iter_mut().for_each(|outline| outline.note(start, end, depth));
+        Ok(after)
+    }
+
     /// The next byte that is not white space, and its position.
     #[inline(always)]
     fn token(&mut self, at: usize) -> Result<(u8, usize), Malformed> {
@@ -97,6 +127,7 @@ impl Pass<'_> {
                 (_, at) => return Err(Malformed::Expected(at, "a key in double quotes")),
             };
             let after_value = match self.token(after_key)? {
+                (b':', at) if depth <= outline::DEPTH => self.noted_value(at + 1, depth)?,
                 (b':', at) => self.value(at + 1, depth)?,
                 (_, at) => return Err(Malformed::Expected(at, "`:`")),
             };

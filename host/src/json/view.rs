@@ -34,6 +34,11 @@ impl<'a> Member<'a> {
     }
 }
 
+/// For a walk that knows the length of no value.
+pub(crate) fn unknown_length(_key: &str, _from_value_on: &str) -> Option<usize> {
+    None
+}
+
 impl<'a> Json<'a> {
     pub(crate) fn is_object(self) -> bool {
         self.0.starts_with('{')
@@ -49,11 +54,17 @@ impl<'a> Json<'a> {
 
     /// The members of an object; none for any other value.
     pub(crate) fn members(self) -> impl Iterator<Item = Member<'a>> {
+        self.members_knowing(unknown_length)
+    }
+
+    /// The same, with no scan of a value whose length is known by its quoted key or by where it starts.
+    fn members_knowing(self, length: impl Fn(&str, &str) -> Option<usize>) -> impl Iterator<Item = Member<'a>> {
         let mut rest = self.0.strip_prefix('{').unwrap_or("");
         std::iter::from_fn(move || {
             rest.starts_with('"').then(|| {
                 let (colon, key_has_escape) = string_end(rest.as_bytes(), 1);
-                let end = value_end(rest.as_bytes(), colon + 1);
+                let known = length(&rest[..colon], &rest[colon + 1..]);
+                let end = known.map_or_else(|| value_end(rest.as_bytes(), colon + 1), |length| colon + 1 + length);
                 let member = Member { text: &rest[..end], colon, key_has_escape };
                 rest = &rest[end + 1..];
                 member
@@ -75,13 +86,17 @@ impl<'a> Json<'a> {
 
     /// The values of several keys, in one pass. Of duplicate keys the last counts, as in Go.
     pub(crate) fn pick<const N: usize>(self, keys: [&str; N]) -> [Json<'a>; N] {
-        self.pick_checking(keys).0
+        self.pick_checking(keys, unknown_length).0
     }
 
     /// Like [`pick`](Self::pick), and whether none of the keys occurs twice.
-    pub(crate) fn pick_checking<const N: usize>(self, keys: [&str; N]) -> ([Json<'a>; N], bool) {
+    pub(crate) fn pick_checking<const N: usize>(
+        self,
+        keys: [&str; N],
+        length: impl Fn(&str, &str) -> Option<usize>,
+    ) -> ([Json<'a>; N], bool) {
         let (mut values, mut are_unique) = ([Json(""); N], true);
-        for member in self.members() {
+        for member in self.members_knowing(length) {
             let key = member.key();
             if let Some(at) = keys.iter().position(|wanted| *wanted == key) {
                 are_unique &= values[at].0.is_empty();
@@ -126,10 +141,15 @@ impl<'a> Json<'a> {
 
     /// Appends this object with the members that `keep` accepts. `keep` gets the output with any
     /// comma in place, writes the member as it should be, and says whether it did.
-    pub(crate) fn rewrite(self, out: &mut String, mut keep: impl FnMut(&Member<'a>, &mut String) -> bool) {
+    pub(crate) fn rewrite(
+        self,
+        out: &mut String,
+        length: impl Fn(&str, &str) -> Option<usize>,
+        mut keep: impl FnMut(&Member<'a>, &mut String) -> bool,
+    ) {
         out.push('{');
         let start = out.len();
-        for member in self.members() {
+        for member in self.members_knowing(length) {
             let before = out.len();
             if before > start {
                 out.push(',');
@@ -147,7 +167,7 @@ impl<'a> Json<'a> {
             return out.push_str(self.0);
         }
         out.reserve(self.0.len());
-        self.rewrite(out, |member, out| {
+        self.rewrite(out, unknown_length, |member, out| {
             let key = member.key();
             let below: Vec<&[&str]> = paths.iter().filter_map(|path| path.strip_prefix(&[&*key])).collect();
             if below.is_empty() {

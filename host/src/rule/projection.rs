@@ -1,8 +1,7 @@
 //! Cuts an object down to the fields that a rule reads, so that it pays for parsing no others.
 
 use crate::Object;
-use crate::json::{Json, MAX_DEPTH};
-use std::borrow::Cow;
+use crate::json::{Json, MAX_DEPTH, unknown_length};
 
 /// What every rule gets: the object's identity, and the fields of the SDKs' three checks.
 const ALWAYS_READ: [&str; 6] =
@@ -50,20 +49,24 @@ impl Projection {
         }
     }
 
-    pub(crate) fn apply(&self, json: &str) -> String {
-        let mut out = String::with_capacity(json.len());
-        self.write(Json(json), &mut out);
+    /// What a rule gets of an object. That is never the values of a Secret, unless it may see them.
+    pub(crate) fn apply(&self, object: &Object, may_see_secrets: bool) -> String {
+        let mut out = String::with_capacity(object.as_json().len());
+        if !may_see_secrets && object.id().kind() == "Secret" && object.id().group().is_empty() {
+            let mut redacted = String::new();
+            object.json().without(&SECRET_VALUES, &mut redacted);
+            self.write(Json(&redacted), &mut out);
+        } else if let Some(members) = &self.0 {
+            write_members(members, object.json(), |key, _| object.length_of(key), &mut out);
+        } else {
+            out.push_str(object.as_json());
+        }
         out
     }
 
     fn write(&self, json: Json<'_>, out: &mut String) {
         match &self.0 {
-            Some(members) if json.is_object() => json.rewrite(out, |member, out| {
-                let Ok(at) = search(members, &member.key()) else { return false };
-                out.push_str(member.label());
-                members[at].1.write(member.value(), out);
-                true
-            }),
+            Some(members) if json.is_object() => write_members(members, json, unknown_length, out),
             Some(_) if json.is_array() => {
                 out.push('[');
                 for (index, item) in json.items().enumerate() {
@@ -75,6 +78,20 @@ impl Projection {
             _ => out.push_str(json.0),
         }
     }
+}
+
+fn write_members(
+    members: &[(String, Projection)],
+    json: Json<'_>,
+    length: impl Fn(&str, &str) -> Option<usize>,
+    out: &mut String,
+) {
+    json.rewrite(out, length, |member, out| {
+        let Ok(at) = search(members, &member.key()) else { return false };
+        out.push_str(member.label());
+        members[at].1.write(member.value(), out);
+        true
+    });
 }
 
 /// Members are sorted by the length of their keys first, which mostly spares comparing the text.
@@ -99,14 +116,4 @@ pub(super) fn split_path(path: &str) -> Result<Vec<String>, String> {
         ));
     }
     Ok(keys)
-}
-
-/// The object's JSON, without the values if it is a Secret and the rule may not see them.
-pub(crate) fn redact_secret(object: &Object, may_see_secrets: bool) -> Cow<'_, str> {
-    if may_see_secrets || object.id().kind() != "Secret" || !object.id().group().is_empty() {
-        return Cow::Borrowed(object.as_json());
-    }
-    let mut redacted = String::new();
-    object.json().without(&SECRET_VALUES, &mut redacted);
-    Cow::Owned(redacted)
 }

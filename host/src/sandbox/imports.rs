@@ -5,7 +5,7 @@ use super::limits::{self, Limits, MemoryMeter};
 use super::log::Log;
 use crate::lookup::{LabelSelector, Query, Related, Which};
 use crate::object::split_api_version;
-use crate::rule::{Projection, redact_secret};
+use crate::rule::Projection;
 use crate::text::clip;
 use crate::{KindMatch, ObjectRef, RuleError, RuleErrorKind};
 use std::sync::Arc;
@@ -148,7 +148,7 @@ fn lookup(
     let query = Query { api_version: &api_version, kind: &kind, namespace: judged.namespace(), which: &which };
     let Some(found) = related.lookup(&query) else { return Ok(None) };
     let texts = found.iter().map(|object| {
-        let text = projection.apply(&redact_secret(object, grants.secrets));
+        let text = projection.apply(object, grants.secrets);
         call.lookup_bytes += text.len();
         if call.lookup_bytes > limits::MAX_LOOKUP_BYTES {
             let limit = limits::MAX_LOOKUP_BYTES >> 20;

@@ -4,7 +4,7 @@
 //! before it ends exactly there. At anything unusual this stops, and leaves it to the stream.
 
 use crate::Object;
-use crate::json::{Json, compact_value, skip_space};
+use crate::json::{Json, Outline, compact_outlined, skip_space};
 use crate::object::{Identified, ItemType};
 use rayon::prelude::*;
 
@@ -46,18 +46,24 @@ fn guess_starts(bytes: &[u8], from: usize) -> Vec<usize> {
 
 fn read_part(bytes: &[u8], mut at: usize, separator: &[u8]) -> (Vec<Object>, usize) {
     let (mut objects, mut compact) = (Vec::new(), Vec::new());
-    while let Some((object, next)) = read_one(bytes, at, separator, &mut compact) {
+    let mut outline = Outline::default();
+    while let Some((object, next)) = read_one(bytes, at, separator, &mut compact, &mut outline) {
         objects.push(object);
         at = next;
     }
     (objects, at)
 }
 
-fn read_one(bytes: &[u8], at: usize, separator: &[u8], compact: &mut Vec<u8>) -> Option<(Object, usize)> {
-    compact.clear();
-    let after = skip_space(bytes, compact_value(bytes, at, 0, compact).ok()?);
+fn read_one(
+    bytes: &[u8],
+    at: usize,
+    separator: &[u8],
+    compact: &mut Vec<u8>,
+    outline: &mut Outline,
+) -> Option<(Object, usize)> {
+    let after = skip_space(bytes, compact_outlined(bytes, at, compact, outline).ok()?);
     let next = bytes[after..].starts_with(separator).then(|| skip_space(bytes, after + separator.len()))?;
-    match Object::identify(Json(std::str::from_utf8(compact).ok()?), &ItemType::default()) {
+    match Object::identify_outlined(Json(std::str::from_utf8(compact).ok()?), outline, &ItemType::default()) {
         Ok(Identified::Object(object)) if bytes.get(next) == Some(&b'{') => Some((object, next)),
         _ => None,
     }
