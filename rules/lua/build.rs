@@ -32,6 +32,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         archive.arg(object);
     }
     run(&mut archive)?;
+    // Lua allows 200 nested calls through C, and some have large frames.
+    println!("cargo::rustc-link-arg=-zstack-size=1048576");
     println!("cargo::rustc-link-search=native={}", out.display());
     println!("cargo::rustc-link-lib=static=lua");
     Ok(())

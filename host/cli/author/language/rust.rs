@@ -47,6 +47,10 @@ const TARGET: &str = "wasm32-unknown-unknown";
 /// A profile of our own leaves the author's, and what was built with them, alone.
 const PROFILE: [&str; 5] = ["inherits='release'", "lto=true", "codegen-units=1", "panic='abort'", "strip=true"];
 
+/// After each object the host searches all of an instance's memory for pages to reset, and Rust's
+/// usual stack of 1 MiB would be most of it.
+const STACK: &str = "-Clink-arg=-zstack-size=262144";
+
 fn compile(dir: &Path, _scratch: &Path) -> Result<Vec<u8>> {
     let target_libraries = RUSTC.run(dir, &["--print", "target-libdir", "--target", TARGET])?;
     if !Path::new(target_libraries.trim()).is_dir() {
@@ -56,6 +60,7 @@ fn compile(dir: &Path, _scratch: &Path) -> Result<Vec<u8>> {
     cargo.args(["rustc", "--lib", "--crate-type", "cdylib", "--target", TARGET, "--profile", "kubehale"]);
     cargo.args(PROFILE.iter().flat_map(|setting| ["--config".into(), format!("profile.kubehale.{setting}")]));
     cargo.args(["--message-format", "json-render-diagnostics"]);
+    cargo.args(["--", STACK]);
     cargo.env("CARGO_ENCODED_RUSTFLAGS", path_remappings(dir)?.join("\x1f"));
     let messages = CARGO.output(&mut cargo)?;
 
