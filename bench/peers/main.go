@@ -2,10 +2,12 @@
 //
 // Usage: peers OBJECTS.jsonl kstatus | gopher-lua SCRIPT | cel-go EXPRESSION
 //
-// It prints the microseconds for one object, and whether each object was found healthy.
+// For each line of standard input it times one round, and prints the microseconds for one object
+// and whether each object was found healthy.
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
@@ -13,7 +15,6 @@ import (
 	"log"
 	"os"
 	"runtime"
-	"slices"
 	"syscall"
 	"time"
 
@@ -21,10 +22,7 @@ import (
 )
 
 // The same as in ../src/timing.rs.
-const (
-	rounds      = 15
-	roundLength = 40 * time.Millisecond
-)
+const roundLength = 40 * time.Millisecond
 
 type result struct {
 	Micros  float64 `json:"micros"`
@@ -47,11 +45,17 @@ func run(arguments []string) error {
 	if err != nil {
 		return err
 	}
-	measured, err := measure(isHealthy, bytes.Split(bytes.TrimSpace(text), []byte("\n")))
-	if err != nil {
-		return err
+	objects := bytes.Split(bytes.TrimSpace(text), []byte("\n"))
+	for requests := bufio.NewScanner(os.Stdin); requests.Scan(); {
+		measured, err := round(isHealthy, objects)
+		if err == nil {
+			err = json.NewEncoder(os.Stdout).Encode(measured)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	return json.NewEncoder(os.Stdout).Encode(measured)
+	return nil
 }
 
 func choose(arguments []string) (judge, error) {
@@ -66,7 +70,7 @@ func choose(arguments []string) (judge, error) {
 	return nil, errors.New("usage: peers OBJECTS.jsonl kstatus | gopher-lua SCRIPT | cel-go EXPRESSION")
 }
 
-func measure(isHealthy judge, objects [][]byte) (result, error) {
+func round(isHealthy judge, objects [][]byte) (result, error) {
 	healthy := make([]bool, len(objects))
 	pass := func() (err error) {
 		for at, text := range objects {
@@ -80,19 +84,13 @@ func measure(isHealthy judge, objects [][]byte) (result, error) {
 		}
 		return nil
 	}
-	// The first round only warms up.
-	micros := make([]float64, 1+rounds)
-	for round := range micros {
-		start, calls := processorTime(), 0
-		for ; processorTime()-start < roundLength; calls += len(objects) {
-			if err := pass(); err != nil {
-				return result{}, err
-			}
+	start, calls := processorTime(), 0
+	for ; processorTime()-start < roundLength; calls += len(objects) {
+		if err := pass(); err != nil {
+			return result{}, err
 		}
-		micros[round] = float64((processorTime() - start).Microseconds()) / float64(calls)
 	}
-	slices.Sort(micros[1:])
-	return result{micros[1+rounds/2], healthy}, nil
+	return result{float64((processorTime() - start).Microseconds()) / float64(calls), healthy}, nil
 }
 
 func processorTime() time.Duration {

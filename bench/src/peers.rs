@@ -3,15 +3,16 @@
 use crate::figures::Figures;
 use crate::objects::{custom, deployment, pod, texts, widget};
 use crate::served;
-use crate::timing::{medians_of, micros_each};
+use crate::timing::{medians_of, on_one_core, round};
 use anyhow::{Context, Result, ensure};
 use kubehale::{Binding, Checker, Rule, Status};
 use kubehale_tests::{Workdir, build_dir, repo};
 use serde_json::{Value, json};
-use std::process::Command;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
 
 const OBJECTS: usize = 400;
-const TURNS: usize = 5;
+const TURNS: usize = 51;
 
 const LUA: &str = include_str!("../peers/widget.lua");
 const CEL: &str =
@@ -69,17 +70,33 @@ impl Objects {
         dir.write("objects.jsonl", self.texts.join("\n"));
         let is_healthy = |text: &String| Ok(checker.evaluate(text)?.status() == Status::Healthy);
         let healthy: Vec<bool> = self.texts.iter().map(is_healthy).collect::<Result<_>>()?;
-        let [theirs, ours] = medians_of(TURNS, || {
-            let output = dir.command(build_dir().join("peers")).arg("objects.jsonl").args(peer).output()?;
-            ensure!(output.status.success(), "{}: {}", peer[0], String::from_utf8_lossy(&output.stderr));
-            let theirs: Value = serde_json::from_slice(&output.stdout)?;
-            ensure!(theirs["healthy"] == json!(healthy), "{} and the {rule} disagree on a {}", peer[0], self.label);
-            Ok([theirs["micros"].as_f64().context("no time")?, micros_each(&self.texts, is_healthy)?])
+        let [theirs, ours, ratio] = on_one_core(|| {
+            let mut command = dir.command(build_dir().join("peers"));
+            command
+                .arg("objects.jsonl")
+                .args(peer)
+                .stdin(Stdio::piped())
+                .stdout(Stdio::piped())
+                .stderr(Stdio::inherit());
+            let mut child = command.spawn()?;
+            let (mut requests, answers) = child.stdin.take().zip(child.stdout.take()).context("no pipes")?;
+            let mut answers = BufReader::new(answers).lines();
+            let mut turn = || {
+                writeln!(requests)?;
+                let answer: Value = answers.next().with_context(|| format!("{} failed", peer[0]))??.parse()?;
+                ensure!(answer["healthy"] == json!(healthy), "{} and the {rule} disagree on a {}", peer[0], self.label);
+                let (theirs, ours) = (answer["micros"].as_f64().context("no time")?, round(&self.texts, is_healthy)?);
+                Ok([theirs, ours, theirs / ours])
+            };
+            let medians = turn().and_then(|_warming_up| medians_of(TURNS, turn));
+            drop(requests);
+            child.wait()?;
+            medians
         })?;
         let what = format!("{}: {rule} {ours:.1} µs, {} {theirs:.1} µs", self.label, peer[0]);
         match target {
-            Some(target) => figures.at_least(&what, theirs / ours, target, "times"),
-            None => figures.show(&what, theirs / ours, "times"),
+            Some(target) => figures.at_least(&what, ratio, target, "times"),
+            None => figures.show(&what, ratio, "times"),
         }
         Ok(())
     }

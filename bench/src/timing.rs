@@ -6,19 +6,35 @@ use std::time::Duration;
 const ROUNDS: usize = 15;
 const ROUND_LENGTH: Duration = Duration::from_millis(40);
 
-/// Microseconds of processor time for one call of `work` on one of `inputs`: the median of several rounds, after one
-/// pass that warms up.
+/// The median of several [rounds](round), after one that warms up.
 pub fn micros_each<T, R>(inputs: &[T], mut work: impl FnMut(&T) -> Result<R>) -> Result<f64> {
-    let mut pass = || inputs.iter().try_for_each(|input| work(input).map(|done| drop(std::hint::black_box(done))));
-    pass()?;
-    median_of(ROUNDS, || {
-        let (start, mut calls) = (processor_time(), 0);
-        while processor_time() - start < ROUND_LENGTH {
-            pass()?;
-            calls += inputs.len();
+    round(inputs, &mut work)?;
+    median_of(ROUNDS, || round(inputs, &mut work))
+}
+
+/// Microseconds of processor time for one call of `work` on one of `inputs`.
+pub fn round<T, R>(inputs: &[T], mut work: impl FnMut(&T) -> Result<R>) -> Result<f64> {
+    let (start, mut calls) = (processor_time(), 0);
+    while processor_time() - start < ROUND_LENGTH {
+        inputs.iter().try_for_each(|input| work(input).map(|done| drop(std::hint::black_box(done))))?;
+        calls += inputs.len();
+    }
+    Ok((processor_time() - start).as_secs_f64() * 1e6 / calls as f64)
+}
+
+/// Keeps a new thread, and the programs that it starts, on one core. A virtual machine's cores differ in speed.
+pub fn on_one_core<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    let pinned = || {
+        // SAFETY: all zeroes is an empty set, and the calls touch nothing but it.
+        #[cfg(target_os = "linux")]
+        unsafe {
+            let mut cores = std::mem::zeroed::<libc::cpu_set_t>();
+            libc::CPU_SET(libc::sched_getcpu() as usize, &mut cores);
+            libc::sched_setaffinity(0, size_of_val(&cores), &raw const cores);
         }
-        Ok((processor_time() - start).as_secs_f64() * 1e6 / calls as f64)
-    })
+        work()
+    };
+    std::thread::scope(|threads| threads.spawn(pinned).join()).expect("a benchmark does not panic")
 }
 
 /// This process's, in all threads and in the kernel. Unlike the clock's, it leaves out other programs.
