@@ -125,3 +125,28 @@ fn of_two_keys_called_items_the_last_counts() {
         }
     }
 }
+
+/// An object remembers how long these values are, through all that may be cut from it or added to it.
+#[test]
+fn a_projection_finds_the_ends_of_metadata_spec_and_status() {
+    let rule = Rule::from_bytes("echo", Guest::echo().reading(vec!["spec.a".into(), "z".into()]).bytes()).unwrap();
+    let checker = Checker::builder().bind(Binding::new(rule)).build().unwrap();
+    let keys = select(&[r#""metadata""#, r#""spec""#, r#""sp\u0065c""#, r#""status""#, r#""z""#][..]);
+    let padding = select(&[r#""managedFields""#, r#""managed\u0046ields""#, r#""annotations""#][..]);
+    let member = (keys, padding, select(&[0, 60, 5000][..]), 0..20_usize).prop_map(|(key, padding, bytes, a)| {
+        let bytes = if key == r#""status""# { 14 * bytes } else { bytes };
+        format!(r#"{key} : {{"a": {a}, {padding}: {{"b": "{}"}}}}, "#, "x".repeat(bytes))
+    });
+    for_all(300, prop::collection::vec(member, 0..5), |members| {
+        let (members, typed) = (members.concat(), r#""apiVersion": "test.example/v1", "kind": "Guest"#);
+        let whole = format!(r#"{{{members}{typed}"}}"#);
+        let mut tree: Value = whole.parse().unwrap();
+        tree.get_mut("metadata").and_then(Value::as_object_mut).map(|metadata| metadata.remove("managedFields"));
+        let paths: [&[&str]; 6] = [&["apiVersion"], &["kind"], &["metadata"], &["spec", "a"], &["status", "b"], &["z"]];
+        let listed = format!(r#"{{{typed}List", "items": [{{{members}"y": 1}}]}}"#);
+        let objects = [Object::new(&whole).unwrap(), Object::read("in", listed.as_bytes()).unwrap().remove(0)];
+        for outcome in checker.evaluate_all(&objects).unwrap().outcomes() {
+            assert_eq!(outcome.message().parse::<Value>().unwrap(), projected(&tree, &paths));
+        }
+    });
+}
