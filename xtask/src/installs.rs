@@ -7,6 +7,9 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+/// Unoptimised, and alike with and without the workspace's profiles, so that the builds share their dependencies.
+const QUICK: [&str; 3] = ["inherits='release'", "opt-level=0", "strip=true"];
+
 const KREW: &str = "sigs.k8s.io/krew/cmd/krew@v0.4.3";
 
 pub fn run() -> Result<()> {
@@ -25,7 +28,6 @@ pub fn run() -> Result<()> {
     embed(&dir.join("host"), &url, commit.trim())
 }
 
-/// Unoptimised and in one target directory, so that the three share most of their work.
 fn outside(dir: &Path, arguments: &[&str]) -> Command {
     let mut command = cargo(arguments);
     command.current_dir(dir).env("CARGO_TARGET_DIR", target_dir().join("installs"));
@@ -35,7 +37,7 @@ fn outside(dir: &Path, arguments: &[&str]) -> Command {
 fn install(dir: &Path, source: &[&str]) -> Result<()> {
     fs::create_dir(dir)?;
     outside(dir, &["install", "--quiet", "--locked", "--profile", "quick", "--root", "."])
-        .args(["--config", "profile.quick.inherits='release'", "--config", "profile.quick.opt-level=0"])
+        .args(QUICK.iter().flat_map(|setting| ["--config".into(), format!("profile.quick.{setting}")]))
         .args(source)
         .run()?;
     judges(&dir.join("bin"), &["kubehale"])?;
@@ -79,7 +81,8 @@ fn embed(dir: &Path, url: &str, commit: &str) -> Result<()> {
     let manifest = format!(
         "[package]\nname = 'host'\nedition = '2024'\n\
          [dependencies]\nkubehale = {{ git = '{url}', rev = '{commit}', default-features = false }}\n\
-         [profile.quick]\ninherits = 'release'\nopt-level = 0\n"
+         [profile.quick]\n{}\n",
+        QUICK.join("\n")
     );
     fs::write(dir.join("Cargo.toml"), manifest)?;
     let tree = outside(dir, &["tree", "--prefix=none"]).read()?;
