@@ -12,6 +12,7 @@ use crate::cli::{Exit, output};
 use anyhow::{Result, ensure};
 use kubehale::Rule;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -92,7 +93,8 @@ fn built_rule(dir: &Path, strict: bool) -> Result<Rule> {
 fn newer_source(dir: &Path, rule: &Path) -> Option<PathBuf> {
     const SOURCE_ENDINGS: [&str; 9] = ["rs", "go", "c", "h", "py", "js", "ts", "lua", "cel"];
     let modified = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();
-    let built = modified(rule)?;
+    // A checkout writes a committed rule and its source in any order.
+    let built = modified(rule)? + Duration::from_secs(2);
     let entries = [dir.to_owned(), dir.join("src")].into_iter().flat_map(std::fs::read_dir).flatten().flatten();
     entries.map(|entry| entry.path()).find(|path| {
         path.extension().is_some_and(|ending| SOURCE_ENDINGS.iter().any(|known| ending == *known))

@@ -19,7 +19,7 @@ fn test(dir: &Workdir, object: &str, rest: &str) -> Ran {
 #[test]
 fn the_example_passes_its_cases() {
     let example = repo("examples/widget/rust");
-    let ran = Workdir::new().kubehale(&format!("test '{}' --strict", example.display()));
+    let ran = Workdir::new().kubehale(&format!("test '{0}' --rule '{0}/rule.wasm' --strict", example.display()));
     ran.exits(0).says("ok    ready (healthy; ").says("% of the limit)").says(" passed, 0 failed\n");
 }
 
@@ -109,7 +109,10 @@ fn the_classic_mistakes_are_warned_of() {
 fn a_rule_that_is_out_of_date_is_pointed_out() {
     let dir = rule(PROBE, "");
     let source = std::fs::File::create(dir.path("rule.c")).unwrap();
-    source.set_modified(std::time::SystemTime::now() + std::time::Duration::from_secs(5)).unwrap();
+    let built = dir.path("rule.wasm").metadata().unwrap().modified().unwrap();
+    source.set_modified(built + std::time::Duration::from_millis(100)).unwrap();
+    assert!(!test(&dir, "spec: {do: now}", "expect: {status: healthy}").exits(0).stderr.contains("newer"));
+    source.set_modified(built + std::time::Duration::from_secs(5)).unwrap();
     test(&dir, "spec: {do: now}", "expect: {status: healthy}").exits(0).says("rule.c is newer than");
     dir.kubehale("test --strict").exits(2).says("rule.c is newer than");
     dir.write("rule.yaml", "{name: other}").kubehale("test").exits(2).says("run `kubehale build` again");
