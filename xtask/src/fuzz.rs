@@ -13,10 +13,26 @@ const DEFAULT_SECONDS: u32 = 60;
 /// An input that needs more time or memory than this is a find.
 const LIMITS: [&str; 4] = ["-max_len=4096", "-timeout=10", "-rss_limit_mb=2048", "-print_final_stats=1"];
 
+/// How long each target runs.
+#[derive(Clone, Copy)]
+enum Effort {
+    Seconds(u32),
+    /// From a fixed seed and a new corpus, so that CI does not fail by chance.
+    Seeded,
+}
+
+pub fn check() -> Result<()> {
+    run_targets(&[], Effort::Seeded)
+}
+
 pub fn run(arguments: &[&str]) -> Result<()> {
     let seconds: Option<u32> = arguments.first().and_then(|first| first.parse().ok());
     let chosen = &arguments[usize::from(seconds.is_some())..];
     ensure!(seconds != Some(0), "give each target at least a second");
+    run_targets(chosen, Effort::Seconds(seconds.unwrap_or(DEFAULT_SECONDS)))
+}
+
+fn run_targets(chosen: &[&str], effort: Effort) -> Result<()> {
     let program = build()?;
     let known = Command::new(&program).read()?;
     let known: Vec<&str> = known.lines().collect();
@@ -25,7 +41,7 @@ pub fn run(arguments: &[&str]) -> Result<()> {
     let waiting = Mutex::new(if chosen.is_empty() { &known } else { chosen }.iter());
     let next = || waiting.lock().ok()?.next();
     let work = || {
-        let results = std::iter::from_fn(next).map(|name| fuzz(&program, name, seconds.unwrap_or(DEFAULT_SECONDS)));
+        let results = std::iter::from_fn(next).map(|name| fuzz(&program, name, effort));
         results.filter_map(|result| Some(format!("{:#}", result.err()?))).collect::<Vec<_>>()
     };
     let cores = std::thread::available_parallelism()?.get();
@@ -55,11 +71,18 @@ fn built(build: &mut Command, package: &str, key: &str) -> Result<PathBuf> {
 }
 
 /// The corpus grows from run to run, beside the log and each input that failed.
-fn fuzz(program: &Path, name: &str, seconds: u32) -> Result<()> {
-    let dir = target_dir().join("fuzz").join(name);
+fn fuzz(program: &Path, name: &str, effort: Effort) -> Result<()> {
+    let (dir, bounds) = match effort {
+        Effort::Seconds(seconds) => (target_dir().join("fuzz").join(name), vec![format!("-max_total_time={seconds}")]),
+        Effort::Seeded => {
+            let dir = target_dir().join("fuzz/seeded").join(name);
+            _ = fs::remove_dir_all(&dir);
+            (dir, ["-seed=1", "-runs=1000", "-reload=0"].map(String::from).into())
+        }
+    };
     fs::create_dir_all(&dir)?;
     let mut command = Command::new(program);
-    command.args([name, "corpus", &format!("-max_total_time={seconds}")]).args(LIMITS);
+    command.args([name, "corpus"]).args(bounds).args(LIMITS);
     let status = command.current_dir(&dir).stderr(File::create(dir.join("log"))?).status()?;
     let log = String::from_utf8_lossy(&fs::read(dir.join("log"))?).into_owned();
     let after =

@@ -21,6 +21,7 @@ const USAGE: &str = "usage: cargo xtask TASK
   rules --check          fail if a committed component differs from its source
   e2e [SUITE [FILTER]]   run the end-to-end tests of tests/e2e on real servers
   fuzz [SECONDS] [NAME…] fuzz each parser, or the named ones, for a minute or so many seconds
+  fuzz --check           the same on a few inputs from a fixed seed
   lint                   check formatting, and run the linters
   bench [NAME…]          measure speed and memory
   installs               install and embed the last commit as users do, and run it
@@ -44,6 +45,7 @@ fn run() -> Result<()> {
         ["rules", "--check"] => rules::check(),
         ["rules", ref names @ ..] => rules::rebuild(names),
         ["e2e", ref selection @ ..] => e2e::run(selection),
+        ["fuzz", "--check"] => fuzz::check(),
         ["fuzz", ref selection @ ..] => fuzz::run(selection),
         ["lint"] => lint::run(),
         ["installs"] => installs::run(),

@@ -39,7 +39,7 @@ pub const JSON: Target = Target {
             let end = [separator, &filler(after), separator, &filler(0), tail].concat();
             read_without(' ', &[start.as_bytes(), piece, end.as_bytes()].concat())
         };
-        let boundary = if form & 4 == 0 { 32 << 10 } else { 1 << 20 };
+        let boundary = if form & 4 == 0 { 32 << 10 } else { 2 << 20 };
         assert_eq!(read(boundary - 34 - usize::from(*offset), 256 << 10), read(0, 0));
     },
 };
