@@ -1,7 +1,7 @@
 #!/bin/sh
 # Cargo's wrapper for the workspace's crates in `cargo xtask fuzz`: adds the coverage that guides libFuzzer.
 case " $* " in
-  *" build_script_build "* | *" --crate-type proc-macro "*) exec "$@" ;;
+  *" --crate-name build_script_"* | *" --crate-type proc-macro "*) exec "$@" ;;
   *" --crate-name fuzz "*) set -- "$@" -L "native=$KUBEHALE_LIBFUZZER" -l static=fuzzer -l stdc++ ;;
 esac
 exec "$@" --cfg fuzzing -C opt-level=1 -C debuginfo=0 -C debug-assertions=on -C overflow-checks=on \
