@@ -15,7 +15,7 @@ pub use crate::sandbox::check_compile_cost;
 
 /// What a rule with this manifest sees of the object.
 pub fn projected(manifest: &Manifest, object: &Object) -> String {
-    manifest.projection(object.id().group(), object.id().kind()).apply(&crate::rule::redact_secret(object, false))
+    manifest.projection(object.id().group(), object.id().kind()).apply(object, false)
 }
 
 /// The reference as it is printed.
