@@ -92,6 +92,12 @@ fn a_fault_names_its_line() {
         (format!("{a}\n{a}\n{{\"kind\": \"Pod\"}}"), "in:3: the Pod has no `apiVersion`"),
         (format!("{{\"kind\": \"List\", \"items\": [\n{a},\n{{}}]}}"), "in:3: the object has no `kind`"),
         (format!("{YAML_B}{YAML_A}"), "in:5: a second object begins here"),
+        (format!("{YAML_B}---{YAML_A}"), "in:4: a second object begins here; put `---` on a line of its own"),
+        (format!("{YAML_B}kind: Pod\nmetadata: {{}}"), "in:5: a second object begins here"),
+        (
+            format!("kind: List\nitems:\n- {}", YAML_B.repeat(2).replace('\n', "\n  ")),
+            "in:7: a second object begins here",
+        ),
         (format!("{YAML_B}spec:\n\ta: 1\n"), "in:5: invalid YAML"),
         (format!("{YAML_B}spec: {{{{ .Values.spec }}}}\n"), "in:4: a key must be a string; if this is a template"),
         (format!("{a}\n{{\"kind\":\n \"Pod\" \"a\": 1}}"), "in:3: invalid JSON: expected `,` or `}`"),

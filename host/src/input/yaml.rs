@@ -14,7 +14,8 @@ use std::ops::Range;
 const ALIAS_ALLOWANCE_BYTES: usize = 4 * MAX_OBJECT_BYTES;
 const ALIAS_BYTES_PER_BYTE: usize = 10;
 
-const TYPE_KEYS: [&str; 2] = ["\"apiVersion\"", "\"kind\""];
+/// If two of these are repeated in an object, it is most likely two objects.
+const IDENTITY_KEYS: [&str; 3] = ["\"apiVersion\"", "\"kind\"", "\"metadata\""];
 
 pub(super) fn read(text: &str, first_line: usize, wanted: Wanted, sink: &mut Sink<'_>) -> Result<(), Fault> {
     // Joining files leaves the byte-order mark of each.
@@ -181,7 +182,7 @@ impl<'a> Reader<'a> {
     /// Writes a mapping. At the top level, a sequence under `items` is returned and not written.
     fn mapping(&mut self, depth: usize, is_top_level: bool) -> Result<Option<Vec<Document>>, Fault> {
         let (start, outer_keys) = (self.out.len(), self.keys.len());
-        let (mut items, mut merged, mut type_keys) = (None::<Vec<Document>>, Vec::new(), [0, 0]);
+        let (mut items, mut merged, mut identity) = (None::<Vec<Document>>, Vec::new(), [0; 3]);
         self.out.push('{');
         loop {
             let key = self.next()?;
@@ -192,12 +193,8 @@ impl<'a> Reader<'a> {
             let before = self.out.len();
             self.out.extend((before > start + 1).then_some(','));
             let key = self.key(key, depth)?;
-            if is_top_level && let Some(at) = TYPE_KEYS.iter().position(|name| **name == self.out[key.clone()]) {
-                type_keys[at] += 1;
-                // Letting the last win, as for other keys, would drop an object unjudged.
-                if type_keys.iter().all(|count| *count > 1) {
-                    return Err(Fault::new(self.line, "a second object begins here; put a line of `---` before it"));
-                }
+            if depth == 1 {
+                self.refuse_second_object(key.clone(), &mut identity, is_top_level)?;
             }
             self.out.push(':');
             let is_items = is_top_level && &self.out[key.clone()] == "\"items\"";
@@ -225,6 +222,19 @@ impl<'a> Reader<'a> {
         }
         self.keys.truncate(outer_keys);
         Ok(items)
+    }
+
+    /// Letting the last key win, as elsewhere, would drop an object unjudged. `seen` counts the [`IDENTITY_KEYS`].
+    fn refuse_second_object(&self, key: Range<usize>, seen: &mut [usize; 3], is_top_level: bool) -> Result<(), Fault> {
+        let key = &self.out[key];
+        IDENTITY_KEYS.iter().zip(&mut *seen).for_each(|(name, count)| *count += usize::from(*name == key));
+        let way_out = match seen.iter().filter(|count| **count > 1).count() {
+            _ if is_top_level && key.starts_with("\"---") => "put `---` on a line of its own",
+            ..2 => return Ok(()),
+            _ if is_top_level => "put a line of `---` before it",
+            _ => "begin each item with `- `",
+        };
+        Err(Fault::new(self.line, format_args!("a second object begins here; {way_out}")))
     }
 
     /// Writes a key as a JSON string, and returns where it is.
