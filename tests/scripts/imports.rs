@@ -78,6 +78,15 @@ fn a_script_that_just_misses_its_kind_is_pointed_out() {
         let settings = config_map(json!({"resource.customizations": older(&[key])}));
         importing(&settings, &object("acme.example/v1", "Widget", "")).says("does not judge acme.example/Widget");
     }
+    for (key, api_version, kind, warns) in [
+        ("batch/jobs", "batch/v1", "Job", true),
+        ("Job", "batch/v1", "Job", true),
+        ("Service", "serving.knative.dev/v1", "Service", false),
+    ] {
+        let settings = config_map(json!({"resource.customizations": older(&[key])}));
+        let ran = importing(&settings, &object(api_version, kind, ""));
+        assert_eq!(ran.stderr.contains("does not judge"), warns, "{key}: {}", ran.stderr);
+    }
 }
 
 #[test]

@@ -79,11 +79,17 @@ impl Bindings {
     }
 
     /// A warning if one of the user's rules seems meant for a kind that is left to a built-in one:
-    /// its kind differs in case alone, or it lacks the group.
+    /// its kind is in another case or in the plural, or it lacks the group.
     pub(crate) fn near_miss(&self, loader: &Loader, kind: &Kind, winner: Level) -> Result<Option<String>> {
+        // A rule for the core group's Service is not meant for Knative's.
+        let is_in_core_group = || {
+            let mut builtins = self.iter().filter(|bound| is_kubernetes_rule(bound));
+            builtins.any(|bound| matches!(rank(bound, loader, "", None, &kind.name), Ok(Some(_))))
+        };
         let is_near = |pattern: &&KindMatch| {
-            let lacks_group = pattern.group().is_empty() && winner == Level::Generic;
-            pattern.kind().eq_ignore_ascii_case(&kind.name) && (pattern.group() == kind.group() || lacks_group)
+            !pattern.kind().contains('.')
+                && kind.is_called(pattern.kind())
+                && (pattern.group() == kind.group() || (pattern.group().is_empty() && !is_in_core_group()))
         };
         for bound in self.iter().filter(|bound| bound.level < Level::Crd && winner > Level::Crd) {
             if let Some(pattern) = bound.matches(loader)?.into_iter().find(is_near) {
@@ -139,6 +145,9 @@ impl Bindings {
 
 /// The API server serves these kinds itself, so a CRD that claims one does not define it.
 fn is_kubernetes_own(ranked: &Ranked) -> bool {
-    let Bound { binding, level, .. } = &*ranked.bound;
+    is_kubernetes_rule(&ranked.bound)
+}
+
+fn is_kubernetes_rule(Bound { binding, level, .. }: &Bound) -> bool {
     *level == Level::Builtin && ["core", "always-healthy"].iter().any(|name| binding.source.is_builtin(name))
 }
