@@ -55,6 +55,11 @@ pub(crate) fn without_secrets(url: &str) -> String {
     let (scheme, rest) = url.split_once("://").unwrap_or(("", url));
     // A URL's reader passes over these before the user's name.
     let rest = rest.trim_start_matches(['/', '\\', '\t', '\n', '\r']);
+    // With an unescaped `/`, `?` or `#` in the password it is no URL, but the error would still quote it.
+    let start = &rest[..rest.find(['/', '?', '#']).unwrap_or(rest.len())];
+    let is_password = |(_, port): (&str, &str)| port.parse::<u16>().is_err() && !port.contains(']');
+    let is_cut_short = !start.contains('@') && start.rsplit_once(':').is_some_and(is_password);
+    let rest = rest.split_once('@').filter(|_| is_cut_short).map_or(rest, |(_, after)| after);
     let rest = &rest[..rest.find(['?', '#']).unwrap_or(rest.len())];
     let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
     format!("{scheme}://{}{}", authority.rsplit('@').next().unwrap_or_default(), clip(path, 400))
@@ -67,6 +72,16 @@ mod tests {
         for slashes in ["", "/", "//", "\\/", "\t/"] {
             let url = format!("https://{slashes}user:password@r.example/a@1?token");
             assert_eq!(super::without_secrets(&url), "https://r.example/a@1");
+        }
+    }
+
+    #[test]
+    fn a_password_is_left_out_although_it_is_not_escaped() {
+        for password in ["pass/word", "pass?word", "pass#word"] {
+            assert_eq!(super::without_secrets(&format!("https://user:{password}@r.example/a")), "https://r.example/a");
+        }
+        for url in ["https://r.example:8443/a@1", "http://[::1]/a@1"] {
+            assert_eq!(super::without_secrets(url), url);
         }
     }
 }
