@@ -25,7 +25,7 @@ pub fn run(arguments: Arguments) -> Result<Exit> {
     let checker = arguments.judging.builder()?.build()?;
     let objects = read_objects(&arguments.inputs)?;
     if objects.is_empty() && !arguments.judging.allow_empty {
-        bail!("the input holds no object; if that is fine, pass --allow-empty");
+        bail!("the input holds no object; if whatever wrote it did not fail, and that is fine, pass --allow-empty");
     }
     let report = checker.evaluate_all(&objects)?;
     report.warnings().iter().for_each(|warning| output::warning(warning));

@@ -9,7 +9,8 @@ use std::sync::Arc;
 /// The most that one object may be as compact JSON. etcd stores 1.5 MiB by default.
 pub(crate) const MAX_OBJECT_BYTES: usize = 4 << 20;
 
-pub(crate) const TOO_LARGE: &str = "the object is larger than 4 MiB, which is the limit";
+pub(crate) const TOO_LARGE: &str =
+    "the object is larger than 4 MiB, which is the limit; leave it out, as no cluster would store it";
 
 const IGNORE_ANNOTATIONS: [&str; 2] = ["kubehale.dev/ignore", "argocd.argoproj.io/ignore-healthcheck"];
 

@@ -130,7 +130,10 @@ fn alternatives(glob: &str) -> Result<Vec<String>, String> {
     }
     globs.iter_mut().for_each(|start| *start += rest);
     match glob.len() > MAX_GLOB_BYTES || globs.iter().any(|glob| glob.contains(['?', '[', '{', '}', '\\'])) {
-        true => Err(format!("cannot import the pattern {}; use only * and {{a,b}}", clip(glob, 100))),
+        true => Err(format!(
+            "cannot import the pattern {}; use only * and {{a,b}}, in at most {MAX_GLOB_BYTES} bytes that stand for at most {MAX_ALTERNATIVES} patterns",
+            clip(glob, 100)
+        )),
         false => Ok(globs),
     }
 }
