@@ -54,6 +54,7 @@ fn components_that_each_instantiate_the_next_twice() {
 
 #[test]
 fn many_memories_or_tables() {
+    Guest::running("").with(&"(memory 1)".repeat(7)).with(&"(table 1 funcref)".repeat(16)).eval("").exits(0);
     Guest::running("").with(&"(memory 1)".repeat(8)).is_refused("more than 8 memories");
     Guest::running("").with(&"(table 1 funcref)".repeat(17)).is_refused("more than 16 tables");
 }

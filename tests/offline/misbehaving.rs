@@ -29,6 +29,9 @@ fn calls_to_the_host_and_bulk_instructions_cost_fuel_by_their_work() {
             > 200
     );
     assert!(fuel(Guest::running("(memory.fill (i32.const 64) (i32.const 1) (i32.const 200000))")) > 10_000);
+    assert!(fuel(Guest::running(&"(drop (memory.grow (i32.const 0)))".repeat(10))) > 500);
+    let caught = "(block $caught (try_table (catch_all $caught) (throw $oops)))";
+    assert!(fuel(Guest::running(caught).with("(tag $oops)")) > 200);
 }
 
 #[test]
