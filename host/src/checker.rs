@@ -114,14 +114,17 @@ impl Checker {
             self.judge_for(&crd.into_iter().fold(Kind::new(id.api_version(), id.kind()), |it, crd| it.defined_by(crd)))
         });
         let (judges, now) = (judges.collect::<Result<Vec<_>>>()?, self.now());
-        let judge = |object: &Object| {
+        let judge = |related: &mut Arc<dyn Related>, object: &Object| {
             let at = input.position(object.id().api_version(), object.id().kind()).expect("it is in the input");
-            judges[at].judge(object, Some(Arc::clone(&input) as _), now)
+            judges[at].judge(object, Some(Arc::clone(related)), now)
         };
+        // With a handle for each run of objects, the cores do not contend for one count of references.
+        let handle = || Arc::new(Arc::clone(&input)) as Arc<dyn Related>;
         let outcomes = if objects.len() < MIN_OBJECTS_FOR_THREADS {
-            objects.iter().map(judge).collect()
+            let mut related = handle();
+            objects.iter().map(|object| judge(&mut related, object)).collect()
         } else {
-            let outcomes = objects.par_iter().with_max_len(MIN_OBJECTS_FOR_THREADS).map(judge).collect();
+            let outcomes = objects.par_iter().with_max_len(MIN_OBJECTS_FOR_THREADS).map_init(handle, judge).collect();
             // It holds a reference to each object, and the caller need not wait while they are let go.
             rayon::spawn(move || drop(input));
             outcomes

@@ -38,6 +38,12 @@ pub(crate) trait Related: Send + Sync {
     fn lookup(&self, query: &Query<'_>) -> Option<Vec<Object>>;
 }
 
+impl<R: Related> Related for Arc<R> {
+    fn lookup(&self, query: &Query<'_>) -> Option<Vec<Object>> {
+        R::lookup(self, query)
+    }
+}
+
 pub(crate) struct Query<'a> {
     pub(crate) api_version: &'a str,
     pub(crate) kind: &'a str,

@@ -6,6 +6,7 @@ mod abi;
 mod cache;
 mod compile_cost;
 mod engine;
+mod idle;
 mod imports;
 mod instance;
 pub(crate) mod limits;
@@ -20,19 +21,16 @@ use crate::rule::builtin;
 use crate::sync::lock;
 use crate::{Digest, Error, Result, Rule, RuleError};
 use cache::CompileCache;
+use idle::Idle;
 use imports::State;
 use instance::Instance;
 use std::any::Any;
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
-use std::thread::ThreadId;
 use wasmtime::Engine;
 use wasmtime::component::types::ComponentItem;
 use wasmtime::component::{Component, ComponentExportIndex, ComponentNamedList, InstancePre, Lift, Linker, Lower};
-
-/// How many instances may wait to be reused. They hold slots of the pool, so this is well below its size.
-const MAX_IDLE_INSTANCES: usize = 48;
 
 /// Told of each rule that is about to be compiled; what it returns is dropped when that is over.
 #[derive(Clone)]
@@ -52,8 +50,7 @@ pub(crate) struct Sandbox {
     cache: Option<CompileCache>,
     observer: Option<CompileObserver>,
     compiled: Mutex<HashMap<Digest, Arc<Compilation>>>,
-    /// The most recently used is last.
-    idle: Mutex<VecDeque<(ThreadId, Instance)>>,
+    idle: Idle,
 }
 
 /// Done once, however many bindings and threads ask for it.
@@ -85,7 +82,7 @@ impl Sandbox {
             engine,
             observer,
             compiled: Mutex::default(),
-            idle: Mutex::default(),
+            idle: Idle::default(),
         })
     }
 
@@ -147,8 +144,8 @@ impl Sandbox {
             return Ok(Ok(()));
         }
         let (instance, answer) = Instance::with_params_checked(&self.engine, program, now)?;
-        if answer.is_ok() {
-            self.keep(program, instance);
+        if answer.is_ok() && program.reuses_instances {
+            self.idle.put(self.idle.adopt(instance));
         }
         Ok(answer)
     }
@@ -158,34 +155,15 @@ impl Sandbox {
             return Instance::evaluate_once(&self.engine, program, object, surroundings);
         }
         // Starting with `check-params` lets an interpreter parse its script once, on that call's fuel.
-        let started =
-            || Instance::with_params_checked(&self.engine, program, surroundings.now).map(|(instance, _)| instance);
-        let mut instance = match self.take_idle(program).map_or_else(started, Ok) {
-            Ok(instance) => instance,
+        let start = || Instance::with_params_checked(&self.engine, program, surroundings.now);
+        let idle = self.idle.take(|instance| instance.runs(program));
+        let mut reusable = match idle.map_or_else(|| start().map(|(instance, _)| self.idle.adopt(instance)), Ok) {
+            Ok(reusable) => reusable,
             Err(error) => return Run { verdict: Err(error), fuel: 0, fuel_limit: 0, logs: Vec::new() },
         };
-        let run = instance.evaluate(object, surroundings);
-        self.keep(program, instance);
+        let run = reusable.instance.evaluate(object, surroundings);
+        self.idle.put(reusable);
         run
-    }
-
-    fn take_idle(&self, program: &Program) -> Option<Instance> {
-        let thread = std::thread::current().id();
-        let mut idle = lock(&self.idle);
-        // One that this thread used last is still in its core's cache.
-        let own = idle.iter().rposition(|(user, instance)| *user == thread && instance.runs(program));
-        let at = own.or_else(|| idle.iter().rposition(|(_, instance)| instance.runs(program)))?;
-        idle.remove(at).map(|(_, instance)| instance)
-    }
-
-    fn keep(&self, program: &Program, instance: Instance) {
-        if program.reuses_instances && instance.is_reusable() {
-            let mut idle = lock(&self.idle);
-            idle.push_back((std::thread::current().id(), instance));
-            if idle.len() > MAX_IDLE_INSTANCES {
-                idle.pop_front();
-            }
-        }
     }
 }
 
