@@ -155,7 +155,8 @@ fn unmet(condition: &Condition<'_>) -> Status {
 fn doubt(condition: &Condition<'_>, is_summarised: bool) -> Option<Status> {
     let (kind, Condition { status, reason, .. }) = (name(condition), *condition);
     // Knative marks so the conditions that `Ready` does not depend on.
-    if is_summarised && condition.json().get("severity").text() == "Info" {
+    let is_met_summary = status == "True" && SUMMARIES.contains(&kind);
+    if is_met_summary || (is_summarised && condition.json().get("severity").text() == "Info") {
         return None;
     }
     if let Some(warned) = warning(condition) {

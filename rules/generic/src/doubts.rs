@@ -48,14 +48,15 @@ fn old_generation(object: &Object, status: Json<'_>) -> Option<Verdict> {
 
 fn rollout(object: &Object, status: Json<'_>) -> Option<Verdict> {
     let progressing = |reason, message| Verdict::progressing().reason(reason).message(message);
+    let spec = object.json().get("spec");
     let wanted = [
-        "status.desiredReplicas",
-        "status.desiredNumberScheduled",
-        "spec.replicas",
-        "spec.instances",
-        "status.replicas",
+        (status, "desiredReplicas"),
+        (status, "desiredNumberScheduled"),
+        (spec, "replicas"),
+        (spec, "instances"),
+        (status, "replicas"),
     ];
-    let wanted = wanted.into_iter().find_map(|path| object.at(path).as_i64())?;
+    let wanted = wanted.into_iter().find_map(|(parent, key)| parent.get(key).as_i64())?;
     let short = COUNTERS.into_iter().find_map(|(key, state)| {
         let count = status.get(key).as_i64().filter(|count| *count < wanted)?;
         Some(format!("{count} of {wanted} replicas {state}"))
@@ -97,9 +98,11 @@ fn troubled_part(status: Json<'_>) -> Option<Verdict> {
 }
 
 fn worst_part(parent: Json<'_>, depth: usize) -> Option<Part<'_>> {
-    let members = parent.entries().filter(|(key, _)| depth > 0 && !is_aside(key)).filter_map(|(key, value)| {
+    let members = parent.entries().filter(|_| depth > 0).filter_map(|(key, value)| {
+        // Few members could be a state, and only their keys are worth taking apart.
         let mut part = match value.as_str() {
-            Some(word) => Part { status: state_of(key, word)?, word, keys: Vec::new() },
+            Some(word) => Part { status: state_of(key, word).filter(|_| !is_aside(key))?, word, keys: Vec::new() },
+            None if !value.raw().starts_with(['{', '[']) || is_aside(key) => return None,
             None => worst(value.items().chain([value]).filter_map(|inner| worst_part(inner, depth - 1)))?,
         };
         part.keys.push(key);

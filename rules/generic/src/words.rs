@@ -114,7 +114,10 @@ pub fn mentions(text: &str, list: &[&str]) -> bool {
 }
 
 pub fn ends_with(text: &str, list: &[&str]) -> bool {
-    words(text).last().is_some_and(|word| is_among(word, list))
+    // Most texts are ruled out by their last letter, with no need to find their words.
+    let last = text.bytes().rfind(u8::is_ascii_alphabetic).map(|letter| letter.to_ascii_lowercase());
+    list.iter().any(|entry| entry.bytes().next_back() == last)
+        && words(text).last().is_some_and(|word| is_among(word, list))
 }
 
 pub fn starts_with(text: &str, list: &[&str]) -> bool {
@@ -136,7 +139,7 @@ pub fn is_broken(text: &str) -> bool {
 
 /// Whether a condition of this type is bad news when true. `OnFailureHooksRun` is not.
 pub fn names_fault(kind: &str) -> bool {
-    !is_negated(kind) && (ends_with(kind, BROKEN) || starts_with(kind, BROKEN))
+    (ends_with(kind, BROKEN) || starts_with(kind, BROKEN)) && !is_negated(kind)
 }
 
 pub fn is_busy(text: &str) -> bool {
