@@ -21,7 +21,8 @@ pub fn run() -> Result<()> {
     cargo(&["package", "--package", "kubehale", "--no-verify", "--allow-dirty"]).run()?;
     let package = format!("kubehale-{}", env!("CARGO_PKG_VERSION"));
     let archive = target_dir().join(format!("package/{package}.crate"));
-    Command::new("tar").arg("-xzf").arg(archive).current_dir(dir).run()?;
+    // The files of a package are dated long ago, so cargo would take an earlier build for theirs.
+    Command::new("tar").arg("-xmzf").arg(archive).current_dir(dir).run()?;
     install(&dir.join("from-package"), &["--path", &dir.join(package).to_string_lossy()])?;
 
     release(&dir.join("from-package/bin"), &dir.join("dist"))?;
